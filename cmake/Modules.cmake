@@ -1,0 +1,28 @@
+# Settings for all of the project's own C++.
+add_library(vkbench_options INTERFACE)
+target_include_directories(vkbench_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(vkbench_options INTERFACE fmt::fmt-header-only Threads::Threads)
+if(MSVC)
+  target_compile_options(vkbench_options INTERFACE /W4 /utf-8 $<$<BOOL:${VKBENCH_WERROR}>:/WX>)
+else()
+  # Designated initializers leave out the fields that keep their defaults.
+  target_compile_options(vkbench_options INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in std::string that are not there (GCC bug 105329).
+  target_compile_options(vkbench_options INTERFACE -Wno-restrict)
+endif()
+
+# Builds src/<name>/*.cpp as the library vkbench_<name>, on top of the modules in USES.
+function(vkbench_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(vkbench_${name} STATIC ${sources} ${arg_SOURCES})
+  list(TRANSFORM arg_USES PREPEND vkbench_)
+  target_link_libraries(vkbench_${name} PUBLIC ${arg_USES} PRIVATE vkbench_options ${arg_LIBRARIES})
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${name}/module.cmake)
+    include(${PROJECT_SOURCE_DIR}/src/${name}/module.cmake)
+  endif()
+endfunction()

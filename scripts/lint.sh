@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs clang-format, clang-tidy and shellcheck on the whole tree.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+install_missing clang-format clang-tidy shellcheck libgtest-dev libgmock-dev
+build all -DVKBENCH_TESTS=ON
+
+shellcheck --external-sources .ci/run scripts/*.sh
+find src tests \( -name '*.cpp' -o -name '*.h' \) -print0 | xargs -0 clang-format --dry-run --Werror
+find src tests -name '*.cpp' -print0 |
+  xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build --quiet --extra-arg=-fno-caret-diagnostics
+echo "lint: clean"

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds vkbench, and runs it with these arguments; with none, `vkbench run`.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+build vkbench -DCMAKE_TARGET_MESSAGES=OFF
+exec "$root/build/vkbench" "${@:-run}"

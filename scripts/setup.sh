@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing and builds. All that it says goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake make glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
+  nlohmann-json3-dev libtbb-dev libvulkan1 mesa-vulkan-drivers)
+
+# as_root COMMAND...
+as_root() {
+  if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# install_missing PACKAGE...: Debian's names. On other systems it does nothing, and build() names the needs.
+install_missing() {
+  command -v apt-get >/dev/null || return 0
+  local missing=() package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | sort) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing missing packages: ${missing[*]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build TARGET [CMAKE_OPTION...]: in build/.
+build() {
+  local target=$1
+  shift
+  install_missing "${build_packages[@]}"
+  if ! cmake -S "$root" -B "$root/build" --log-level=WARNING "$@" >/dev/null; then
+    echo "vkbench needs a C++20 compiler, CMake 3.22, glslang, Vulkan-Headers, volk, CLI11, fmt, nlohmann_json" \
+      "and a Vulkan loader and driver; oneTBB is optional. Its tests need GoogleTest, lavapipe and the" \
+      "Khronos validation layer. Install what is missing and run this again." >&2
+    exit 2
+  fi
+  cmake --build "$root/build" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace vkbench::cli {
+
+/// The subcommands that work on saved results and never load Vulkan themselves.
+inline std::vector<Command> result_commands() { return {}; }
+
+}  // namespace vkbench::cli

@@ -1,0 +1,1 @@
+#include "report/units.h"

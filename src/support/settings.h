@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vkbench {
+
+/// Declares an option, which may be both a command-line flag and a scenario key.
+struct Option {
+  enum class Kind {
+    kSwitch,     // its value is "true"
+    kValue,      // given at most once
+    kRepeated,   // given any number of times
+    kArgument,   // one optional positional argument
+    kArguments,  // one or more positional arguments
+  };
+
+  std::string name;  // the key in Settings, and the flag without its dashes: "max-time"
+  Kind kind = Kind::kValue;
+  std::string value_name;
+  std::string help;
+  std::string aliases;      // further spellings of the flag: "-n"
+  std::string environment;  // a variable that gives the value when the flag does not
+};
+
+/// The options that were given, as the text that the user wrote.
+struct Settings {
+  std::map<std::string, std::vector<std::string>> values;
+
+  bool has(const std::string& name) const { return values.contains(name); }
+  bool is_on(const std::string& name) const { return one(name) == "true"; }
+
+  std::vector<std::string> all(const std::string& name) const {
+    return has(name) ? values.at(name) : std::vector<std::string>{};
+  }
+
+  std::optional<std::string> one(const std::string& name) const {
+    return has(name) ? std::optional(values.at(name).back()) : std::nullopt;
+  }
+};
+
+}  // namespace vkbench
