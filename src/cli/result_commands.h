@@ -6,7 +6,9 @@
 
 namespace vkbench::cli {
 
+Command report_command();
+
 /// The subcommands that work on saved results and never load Vulkan themselves.
-inline std::vector<Command> result_commands() { return {}; }
+inline std::vector<Command> result_commands() { return {report_command()}; }
 
 }  // namespace vkbench::cli

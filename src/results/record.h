@@ -1,6 +1,7 @@
 // What a run found, as plain data. docs/results.md describes the JSON form.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -23,6 +24,11 @@ using Tuning = std::map<std::string, std::uint32_t>;
 using Rounds = std::vector<std::vector<double>>;
 
 enum class Status { kOk, kUnsupported, kFailed, kWrong };
+inline constexpr std::array kStatusNames{"ok", "unsupported", "failed", "wrong"};
+
+inline std::string to_string(Status status) { return kStatusNames.at(static_cast<std::size_t>(status)); }
+
+std::string to_string(const Value& value);
 
 struct Interval {
   double low = 0;
@@ -73,6 +79,9 @@ struct Row {
 
   /// The rate of an operation that takes `time` seconds.
   double rate_at(double time) const { return static_cast<double>(work) / time; }
+
+  /// The median rate; 0 unless the status is kOk.
+  double rate() const { return seconds ? rate_at(seconds->median) : 0; }
 };
 
 struct Tool {
@@ -81,11 +90,25 @@ struct Tool {
   std::string glslang;
 };
 
+/// The slowdown that the gate tolerates in the cases that match `pattern` (see results/pattern.h).
+struct Threshold {
+  std::string pattern;
+  double fraction = 0;  // 0.02 for 2%
+};
+
+/// Cases that are expected to fail, to give wrong output or to be unsupported.
+struct KnownFailure {
+  std::string pattern;
+  std::string reason;
+};
+
 struct Run {
   std::string started;  // UTC, as "2027-01-02T14:00:00Z"
   std::string label;
   std::string scenario;  // its name, without a folder; empty for a single benchmark
   bool complete = false;
+  std::vector<Threshold> thresholds;  // the last that matches a case applies
+  std::vector<KnownFailure> known_failures;
 };
 
 struct Host {
@@ -113,6 +136,12 @@ struct Record {
   Host host;
   std::optional<Device> device;  // absent when only CPU variants ran
   std::vector<Row> rows;
+
+  /// What reports call this run: its label, or else its device.
+  std::string title() const;
 };
+
+/// Each field as "key=value".
+std::vector<std::string> assignments(const Fields& fields);
 
 }  // namespace vkbench::results

@@ -1,0 +1,158 @@
+#include "cli/outputs.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "report/csv.h"
+#include "report/record_report.h"
+#include "results/json.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace vkbench::cli {
+namespace {
+
+std::vector<std::string> listed(const std::vector<Format>& formats, std::string Format::*field) {
+  std::vector<std::string> values;
+  for (const Format& format : formats) {
+    if (!(format.*field).empty()) {
+      values.push_back(format.*field);
+    }
+  }
+  return values;
+}
+
+/// The name of the format that `word` stands for: its name, or its extension without the dot.
+std::optional<std::string> find_format(const std::vector<Format>& formats, const std::string& word) {
+  const std::string lower = lower_case(word);
+  for (const Format& format : formats) {
+    if (format.name == lower || format.extension == "." + lower) {
+      return format.name;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string require_format(const std::vector<Format>& formats, const std::string& word) {
+  if (const auto name = find_format(formats, word)) {
+    return *name;
+  }
+  throw UsageError("unknown format \"" + word + "\"; " + suggest(word, listed(formats, &Format::name)));
+}
+
+std::pair<std::string, std::filesystem::path> parse_output(const std::vector<Format>& formats,
+                                                           const std::string& output) {
+  // A colon after one letter is a Windows drive, and one after a digit, a dot or a slash is part of a name.
+  const std::size_t colon = lower_case(output).find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
+  if (colon != std::string::npos && colon > 1 && output[colon] == ':') {
+    return {require_format(formats, output.substr(0, colon)), output.substr(colon + 1)};
+  }
+  const std::string extension = std::filesystem::path(output).extension().string();
+  if (const auto name = extension.empty() ? std::nullopt : find_format(formats, extension.substr(1))) {
+    return {*name, output};
+  }
+  throw UsageError("cannot tell the format of \"" + output + "\"; end it in one of " +
+                   join(listed(formats, &Format::extension)) + ", or write FORMAT:FILE");
+}
+
+std::vector<Format> record_formats() {
+  return {{"table", ".txt"}, {"json", ".json"}, {"csv", ".csv"}, {"markdown", ".md"}};
+}
+
+Destinations::Render renderer(const results::Record& record) {
+  return [&record](const std::string& format) {
+    if (format == "json") {
+      return results::to_json(record);
+    }
+    if (format == "csv") {
+      return report::to_csv({&record, 1});
+    }
+    return (format == "markdown" ? report::to_markdown : report::to_text)(report::describe(record));
+  };
+}
+
+}  // namespace
+
+std::vector<Option> output_options(const std::vector<Format>& formats) {
+  return {{.name = "output",
+           .kind = Option::Kind::kRepeated,
+           .value_name = "[FORMAT:]FILE",
+           .help = "Also write this file, in the format of its extension (" +
+                   join(listed(formats, &Format::extension)) + "); repeatable",
+           .aliases = "-o"},
+          {.name = "format",
+           .value_name = "FORMAT",
+           .help = "What goes to standard output: " + join(listed(formats, &Format::name))}};
+}
+
+Destinations::Destinations(const std::vector<Format>& formats, const std::optional<std::string>& shown_format,
+                           const std::vector<std::string>& outputs, const Paths& protected_files)
+    : shown_format_(require_format(formats, shown_format.value_or(formats.front().name))) {
+  for (const std::string& output : outputs) {
+    const auto [format, path] = parse_output(formats, output);
+    const auto is_among = [&file = path](const Paths& others) {
+      return std::any_of(others.begin(), others.end(),
+                         [&](const auto& other) { return same_file(file, other); });
+    };
+    if (is_among(protected_files)) {
+      throw UsageError("will not write \"" + path.string() +
+                       "\", which this command already uses; choose another name");
+    }
+    if (is_among(files())) {
+      throw UsageError("\"" + path.string() + "\" is named as an output twice; give each its own file");
+    }
+    check_writable(path);
+    files_.push_back({format, path});
+  }
+}
+
+void Destinations::save(const Render& render) const {
+  for (const File& file : files_) {
+    try {
+      if (!is_stream(file.path)) {
+        write_file(file.path, render(file.format));
+      }
+    } catch (const UsageError&) {
+      // A full disk must not end the run: the results can still be shown, and the disk may have room by then.
+      continue;
+    }
+  }
+}
+
+void Destinations::finish(const Render& render, std::ostream& shown) const {
+  // Files come first: a reader of standard output that has gone, such as `head`, ends the process.
+  std::vector<std::string> failures;
+  for (const File& file : files_) {
+    try {
+      write_file(file.path, render(file.format));
+    } catch (const UsageError& error) {
+      failures.emplace_back(error.what());
+    }
+  }
+  if (!(shown << render(shown_format_) << std::flush)) {
+    failures.emplace_back("cannot write to standard output");
+  }
+  if (!failures.empty()) {
+    throw UsageError(join(failures, "; "));
+  }
+}
+
+Paths Destinations::files() const {
+  Paths paths(files_.size());
+  std::transform(files_.begin(), files_.end(), paths.begin(), [](const File& file) { return file.path; });
+  return paths;
+}
+
+std::vector<Option> output_options() { return output_options(record_formats()); }
+
+Outputs::Outputs(const Settings& settings, const Paths& protected_files)
+    : destinations_(record_formats(), settings.one("format"), settings.all("output"), protected_files) {}
+
+void Outputs::save(const results::Record& record) const { destinations_.save(renderer(record)); }
+
+void Outputs::finish(const results::Record& record) const {
+  destinations_.finish(renderer(record), std::cout);
+}
+
+}  // namespace vkbench::cli

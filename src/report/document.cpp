@@ -1,0 +1,197 @@
+#include "report/document.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "report/escape.h"
+
+namespace vkbench::report {
+namespace {
+
+constexpr std::size_t kWidth = 100;
+constexpr std::size_t kGap = 2;
+constexpr std::size_t kNarrowestWrap = 12;
+
+bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
+
+std::size_t width(std::string_view text) { return std::count_if(text.begin(), text.end(), starts_character); }
+
+/// Breaks after a space or a slash where there is one.
+std::vector<std::string> wrap(const std::string& raw, std::size_t limit) {
+  const std::string text = printable(raw);
+  std::vector<std::string> lines;
+  std::size_t start = 0;
+  std::size_t used = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (starts_character(text[i]) && ++used > limit) {
+      const std::string_view full = std::string_view(text).substr(start, i - start);
+      const std::size_t last = text[i] == ' ' ? std::string::npos : full.find_last_of(" /");
+      lines.emplace_back(last == std::string::npos ? full : full.substr(0, last + 1));
+      start += lines.back().size();
+      start += text[start] == ' ' ? 1 : 0;
+      used = width(std::string_view(text).substr(start, i + 1 - start));
+    }
+  }
+  lines.push_back(text.substr(start));
+  return lines;
+}
+
+void end_line(std::string& out) {
+  out.erase(out.find_last_not_of(' ') + 1);
+  out += '\n';
+}
+
+void write_wrapped(std::string& out, const std::string& text, std::size_t indent = 0) {
+  for (const std::string& line : wrap(text, kWidth - indent)) {
+    out += std::string(indent, ' ') + line;
+    end_line(out);
+  }
+}
+
+/// What each column needs, less what the widest column of words must give up for the table to fit.
+std::vector<std::size_t> column_widths(const Table& table) {
+  std::vector<std::size_t> widths(table.columns.size());
+  std::size_t widest = 0;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    for (const Table::Line& line : table.lines) {
+      widths[i] = std::max(widths[i], width(printable(line.cells[i])));
+    }
+    widest = !table.columns[i].numeric && widths[i] > widths[widest] ? i : widest;
+  }
+  const std::size_t total = std::accumulate(widths.begin(), widths.end(), kGap * (widths.size() - 1));
+  if (total > kWidth && widths[widest] > kNarrowestWrap) {
+    widths[widest] -= std::min(total - kWidth, widths[widest] - kNarrowestWrap);
+  }
+  return widths;
+}
+
+void write_line(std::string& out, const Table& table, const std::vector<std::size_t>& widths,
+                const Table::Line& line) {
+  std::vector<std::vector<std::string>> cells;
+  std::size_t height = 1;
+  std::size_t filled = 0;  // where the last cell that has text ends
+  std::size_t position = 0;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    height = std::max(height, cells.emplace_back(wrap(line.cells[i], widths[i])).size());
+    position += widths[i] + kGap;
+    filled = line.cells[i].empty() ? filled : position;
+  }
+  const std::string note = printable(line.note);
+  const bool beside = filled + width(note) <= kWidth;
+  for (std::size_t level = 0; level < height; ++level) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string piece = level < cells[i].size() ? cells[i][level] : "";
+      const std::string padding(widths[i] - width(piece), ' ');
+      out += (table.columns[i].numeric ? padding + piece : piece + padding) + std::string(kGap, ' ');
+    }
+    if (level == 0 && beside) {
+      out.replace(out.size() - (position - filled), std::string::npos, note);
+    }
+    end_line(out);
+  }
+  if (!beside && !note.empty()) {
+    write_wrapped(out, note, 4);
+  }
+}
+
+Table::Line titles(const Table& table) {
+  Table::Line line;
+  for (const Table::Column& column : table.columns) {
+    line.cells.push_back(column.title);
+  }
+  return line;
+}
+
+void write_text(std::string& out, Table table) {
+  table.lines.insert(table.lines.begin(), titles(table));
+  const std::vector<std::size_t> widths = column_widths(table);
+  for (const Table::Line& line : table.lines) {
+    write_line(out, table, widths, line);
+  }
+}
+
+void write_markdown(std::string& out, const Table& table) {
+  const auto write_cells = [&](const Table::Line& line) {
+    for (const std::string& cell : line.cells) {
+      out += "| " + escape_markdown(cell) + " ";
+    }
+    out += "|\n";
+  };
+  write_cells(titles(table));
+  for (const Table::Column& column : table.columns) {
+    out += column.numeric ? "|--:" : "|---";
+  }
+  out += "|\n";
+  std::for_each(table.lines.begin(), table.lines.end(), write_cells);
+}
+
+}  // namespace
+
+Table compact(const Table& table) {
+  Table kept;
+  for (const Table::Line& line : table.lines) {
+    kept.lines.push_back({.note = line.note});
+  }
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const auto has_text = [&](const Table::Line& line) {
+      return i < line.cells.size() && !line.cells[i].empty();
+    };
+    if (std::any_of(table.lines.begin(), table.lines.end(), has_text)) {
+      kept.columns.push_back(table.columns[i]);
+      for (std::size_t j = 0; j < table.lines.size(); ++j) {
+        kept.lines[j].cells.push_back(has_text(table.lines[j]) ? table.lines[j].cells[i] : "");
+      }
+    }
+  }
+  return kept;
+}
+
+Table with_note_column(Table table) {
+  for (Table::Line& line : table.lines) {
+    line.cells.resize(table.columns.size());
+    line.cells.push_back(std::move(line.note));
+  }
+  table.columns.push_back({"notes"});
+  return compact(table);
+}
+
+std::string to_text(const Document& document) {
+  std::string out;
+  write_wrapped(out, document.title);
+  const Block* previous = nullptr;
+  for (const Block& block : document.blocks) {
+    const bool after_table = previous != nullptr && std::holds_alternative<Table>(*previous);
+    const bool after_paragraph = previous == nullptr || std::holds_alternative<Paragraph>(*previous);
+    if (const auto* heading = std::get_if<Heading>(&block)) {
+      out += '\n';
+      write_wrapped(out, heading->text);
+    } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+      out += after_table ? "\n" : "";
+      write_wrapped(out, paragraph->text);
+    } else if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->lines.empty()) {
+      out += after_table || after_paragraph ? "\n" : "";
+      write_text(out, compact(*table));
+    } else {
+      continue;
+    }
+    previous = &block;
+  }
+  return out;
+}
+
+std::string to_markdown(const Document& document) {
+  std::string out = "## " + escape_markdown(document.title) + "\n";
+  for (const Block& block : document.blocks) {
+    if (const auto* heading = std::get_if<Heading>(&block)) {
+      out += "\n### " + escape_markdown(heading->text) + "\n";
+    } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+      out += (paragraph->warning ? "\n> " : "\n") + escape_markdown(paragraph->text) + "\n";
+    } else if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->lines.empty()) {
+      out += '\n';
+      write_markdown(out, with_note_column(*table));
+    }
+  }
+  return out;
+}
+
+}  // namespace vkbench::report

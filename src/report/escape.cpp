@@ -1,0 +1,55 @@
+#include "report/escape.h"
+
+#include <algorithm>
+
+#include "results/json_layout.h"
+#include "support/text.h"
+
+namespace vkbench::report {
+namespace {
+
+bool among(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string line(text);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  const bool ascii = std::all_of(line.begin(), line.end(), [](unsigned char c) { return c < 0x80; });
+  return ascii ? line : results::valid_utf8(line);
+}
+
+std::string escape_xml(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    escaped += among(c, "&<>\"'") ? "&#" + std::to_string(c) + ";" : std::string(1, c);
+  }
+  return escaped;
+}
+
+std::string escape_markdown(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (among(c, "\\`*_[]<>|&~#$")) {
+      escaped += '\\';
+    }
+    escaped += c;
+    if (c == '@') {
+      escaped += "&#8203;";  // a backslash does not stop a forge from notifying @someone
+    }
+  }
+  return escaped;
+}
+
+std::string escape_csv(std::string_view text) {
+  const std::string line = printable(text);
+  const std::string_view start = trim(line);
+  std::string field = !start.empty() && among(start.front(), "=+-@") ? "'" : "";
+  for (const char c : line) {
+    field.append(c == '"' ? 2 : 1, c);
+  }
+  return field.find_first_of(",;\"") == std::string::npos ? field : '"' + field + '"';
+}
+
+}  // namespace vkbench::report

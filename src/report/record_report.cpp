@@ -1,0 +1,109 @@
+#include "report/record_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/units.h"
+#include "results/pattern.h"
+#include "support/text.h"
+
+namespace vkbench::report {
+namespace {
+
+using results::Record;
+using results::Row;
+
+std::string interval_text(const results::Seconds& seconds) {
+  if (!seconds.interval) {
+    return "?";
+  }
+  const double reach =
+      std::max(seconds.interval->high - seconds.median, seconds.median - seconds.interval->low);
+  const double percent = 100 * reach / seconds.median;
+  return fmt::format("{:.{}f}%", percent, percent < 0.095 ? 2 : 1);
+}
+
+Table::Line line_for(const Row& row, const results::Run& run) {
+  Table::Line line{{row.variant, row.type, size_text(row.n), join(results::assignments(row.params), " ")},
+                   remarks(row)};
+  if (row.seconds) {
+    const RateScale scale(row.rate(), row.unit);
+    line.cells.insert(line.cells.end(),
+                      {time_text(row.seconds->median), interval_text(*row.seconds), scale.figure(row.rate()),
+                       scale.figure(row.rate_at(row.seconds->mean)),
+                       scale.figure(row.rate_at(row.seconds->min)), scale.unit, row.timer});
+  } else if (const auto known = results::known_failure(run, row.id)) {
+    line.note += " (known failure: " + *known + ")";
+  }
+  return line;
+}
+
+std::string origin(const Record& record) {
+  std::vector<std::string> parts;
+  if (record.device) {
+    parts = {record.run.label.empty() ? "" : record.device->name, "Driver " + record.device->driver};
+  }
+  parts.insert(parts.end(), {"vkbench " + record.tool.version, record.run.scenario, record.run.started});
+  std::erase(parts, "");
+  return join(parts);
+}
+
+}  // namespace
+
+std::vector<std::string> warnings(const Record& record) {
+  std::vector<std::string> found;
+  if (record.device && record.device->type == "software") {
+    found.emplace_back("This is a software device: the figures measure the CPU, not a GPU.");
+  }
+  if (!record.run.complete) {
+    found.emplace_back("This run is incomplete: the cases that it never reached have no row.");
+  }
+  return found;
+}
+
+std::string remarks(const Row& row) {
+  if (!row.seconds) {
+    return to_string(row.status) + ": " + row.reason;
+  }
+  std::vector<std::string> found;
+  if (!row.verified) {
+    found.emplace_back("unverified");
+  }
+  if (row.drift) {
+    found.push_back("drift " + change_text(*row.drift));
+  }
+  for (const std::string& fallback : row.fallbacks) {
+    found.push_back("fallback: " + fallback);
+  }
+  return join(found, "; ");
+}
+
+Document describe(const Record& record) {
+  Document document{record.title(), {Paragraph{origin(record)}}};
+  for (const std::string& warning : warnings(record)) {
+    document.blocks.emplace_back(Paragraph{warning, true});
+  }
+  const Table empty{{{"variant"},
+                     {"type"},
+                     {"n", true},
+                     {"params"},
+                     {"time", true},
+                     {"±", true},
+                     {"rate", true},
+                     {"mean", true},
+                     {"best", true},
+                     {"unit"},
+                     {"timer"}}};
+  std::map<std::string, std::size_t> block_of;
+  for (const Row& row : record.rows) {
+    const auto [entry, is_first] = block_of.emplace(row.benchmark, document.blocks.size() + 1);
+    if (is_first) {
+      document.blocks.insert(document.blocks.end(), {Heading{row.benchmark}, empty});
+    }
+    std::get<Table>(document.blocks[entry->second]).lines.push_back(line_for(row, record.run));
+  }
+  return document;
+}
+
+}  // namespace vkbench::report

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/document.h"
+#include "results/record.h"
+
+namespace vkbench::report {
+
+/// What a reader must know before trusting a run's numbers: a software device, a run cut short.
+std::vector<std::string> warnings(const results::Record& record);
+
+/// Why a row has no rate, or what to bear in mind about the one it has.
+std::string remarks(const results::Row& row);
+
+/// The device, then a table for each benchmark.
+Document describe(const results::Record& record);
+
+}  // namespace vkbench::report

@@ -1,0 +1,26 @@
+// The result file. docs/results.md describes it, and schemas/result.schema.json checks it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "results/record.h"
+
+namespace vkbench::results {
+
+inline constexpr std::uint64_t kLargestFile = 64U << 20U;
+inline constexpr int kDeepestNesting = 32;
+inline constexpr std::size_t kMostCases = 100'000;
+
+/// Bytes that are not UTF-8 become U+FFFD.
+std::string to_json(const Record& record);
+std::string to_json(const Host& host, const Device& device);
+
+/// Throws UsageError with the file's `name`, the place and the cause.
+Record parse_record(std::string_view text, const std::string& name);
+Record read_record(const std::filesystem::path& path);
+
+}  // namespace vkbench::results

@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "results/json.h"
+#include "results/json_layout.h"
+
+namespace vkbench::results {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSampleDigits = 6;
+
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json encode(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+Json encode(const Fields& fields) {
+  Json json = Json::object();
+  for (const auto& [key, value] : fields) {
+    json[key] = encode(value);
+  }
+  return json;
+}
+
+Json encode(const Seconds& seconds) {
+  return {{"median", rounded(seconds.median)},
+          {"mean", rounded(seconds.mean)},
+          {"min", rounded(seconds.min)},
+          {"max", rounded(seconds.max)},
+          {"low", seconds.interval ? Json(rounded(seconds.interval->low)) : Json()},
+          {"high", seconds.interval ? Json(rounded(seconds.interval->high)) : Json()}};
+}
+
+Json encode(Rounds rounds) {
+  for (auto& round : rounds) {
+    for (double& sample : round) {
+      sample = rounded(sample, kSampleDigits);
+    }
+  }
+  return rounds;
+}
+
+Json encode_rate(const Row& row) {
+  if (!row.seconds) {
+    return {};
+  }
+  return {{"value", rounded(row.rate())},
+          {"unit", row.unit},
+          {"mean", rounded(row.rate_at(row.seconds->mean))},
+          {"best", rounded(row.rate_at(row.seconds->min))}};
+}
+
+Json encode(const Row& row) {
+  Json json;
+  json["id"] = row.id;
+  json["benchmark"] = row.benchmark;
+  json["variant"] = row.variant;
+  json["type"] = row.type;
+  json["n"] = row.n ? Json(*row.n) : Json();
+  json["params"] = encode(row.params);
+  json["revision"] = row.revision;
+  json["seed"] = row.seed;
+  json["status"] = to_string(row.status);
+  json["reason"] = row.reason;
+  json["verified"] = row.verified;
+  json["timer"] = row.timer;
+  json["batch"] = row.batch;
+  json["work"] = row.work;
+  json["working_set"] = row.working_set;
+  json["rate"] = encode_rate(row);
+  json["seconds"] = row.seconds ? encode(*row.seconds) : Json();
+  json["wall_seconds"] = rounded(row.wall_seconds);
+  json["timer_step"] = rounded(row.timer_step);
+  json["drift"] = row.drift ? Json(rounded(*row.drift, 4)) : Json();
+  json["tuning"] = row.tuning;
+  json["shader_hash"] = row.shader_hash;
+  json["details"] = encode(row.details);
+  json["fallbacks"] = row.fallbacks;
+  json["samples"] = encode(row.samples);
+  return json;
+}
+
+Json encode(const Run& run) {
+  Json json{
+      {"started", run.started}, {"label", run.label}, {"scenario", run.scenario}, {"complete", run.complete}};
+  for (const Threshold& threshold : run.thresholds) {
+    json["thresholds"].push_back(
+        {{"cases", threshold.pattern}, {"percent", rounded(threshold.fraction * 100)}});
+  }
+  for (const KnownFailure& known : run.known_failures) {
+    json["known_failures"].push_back({{"cases", known.pattern}, {"reason", known.reason}});
+  }
+  return json;
+}
+
+Json encode(const Host& host) {
+  return {{"os", host.os}, {"cpu", host.cpu}, {"threads", host.threads}, {"model", host.model}};
+}
+
+Json encode(const Device& device) {
+  Json json{{"name", device.name},
+            {"vendor_id", device.vendor_id},
+            {"device_id", device.device_id},
+            {"driver", device.driver},
+            {"type", device.type}};
+  for (const auto& [pointer, value] : device.properties) {
+    json[Json::json_pointer(pointer)] = encode(value);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string valid_utf8(const std::string& text) { return Json::parse(dump(text, -1)).get<std::string>(); }
+
+double rounded(double value, int digits) {
+  return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
+}
+
+std::string json_text(Json document, const std::string& listed) {
+  if (listed.empty()) {
+    return dump(document, 2) + "\n";
+  }
+  const Json elements = std::move(document[listed]);
+  document.erase(listed);
+  std::string text = dump(document, 2);
+  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"" + listed + "\": [");
+  const char* separator = "\n    ";
+  for (const Json& element : elements) {
+    text += std::exchange(separator, ",\n    ") + dump(element, -1);
+  }
+  return text + "\n  ]\n}\n";
+}
+
+std::string to_json(const Record& record) {
+  const Tool& tool = record.tool;
+  Json json{{"schema", kSchema},
+            {"tool", {{"version", tool.version}, {"commit", tool.commit}, {"glslang", tool.glslang}}},
+            {"run", encode(record.run)},
+            {"host", encode(record.host)},
+            {"device", record.device ? encode(*record.device) : Json()}};
+  for (const Row& row : record.rows) {
+    json["results"].push_back(encode(row));
+  }
+  return json_text(std::move(json), "results");
+}
+
+std::string to_json(const Host& host, const Device& device) {
+  return json_text({{"host", encode(host)}, {"device", encode(device)}});
+}
+
+}  // namespace vkbench::results

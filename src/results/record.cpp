@@ -1,0 +1,26 @@
+#include "results/record.h"
+
+#include <fmt/format.h>
+
+namespace vkbench::results {
+
+std::string to_string(const Value& value) {
+  return std::visit([](const auto& held) { return fmt::to_string(held); }, value);
+}
+
+std::string Record::title() const {
+  if (!run.label.empty()) {
+    return run.label;
+  }
+  return device ? device->name : host.cpu;
+}
+
+std::vector<std::string> assignments(const Fields& fields) {
+  std::vector<std::string> pieces;
+  for (const auto& [key, value] : fields) {
+    pieces.push_back(key + "=" + to_string(value));
+  }
+  return pieces;
+}
+
+}  // namespace vkbench::results
