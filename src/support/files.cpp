@@ -113,6 +113,15 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
+void prepare_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) {
+    fail("create the folder", folder, error);
+  }
+  check_writable(folder / "a file");
+}
+
 void check_writable(const fs::path& path) {
   // Opening and closing a pipe would end its reader's input.
   if (!is_stream(path)) {

@@ -40,6 +40,9 @@ class AtomicFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Creates a folder if need be. Throws UsageError unless files can be written in it.
+void prepare_folder(const std::filesystem::path& folder);
+
 /// Throws what writing `path` would, and changes nothing.
 void check_writable(const std::filesystem::path& path);
 

@@ -1,0 +1,73 @@
+// Subgroup operations on the includer's lane_t, for any width from one source.
+//
+// A workgroup is cut into teams of LANES consecutive invocations. The host has counted a subgroup's lanes,
+// so nothing here reads gl_SubgroupSize. One of these is defined:
+//   LANES_arithmetic  a team is a subgroup, and has the driver's own sums
+//   LANES_shuffle     a team is a subgroup, and everything is made of shuffles
+//   LANES_emulated    the shuffles go through shared memory, and with one lane they vanish
+// Since the emulation has barriers, the whole workgroup must call these functions together.
+
+layout(constant_id = 1) const uint LANES = 1;
+const uint TEAMS = LOCAL_SIZE / LANES;
+
+uint lane() { return thread() % LANES; }
+uint team() { return thread() / LANES; }
+
+#ifdef LANES_arithmetic
+#extension GL_KHR_shader_subgroup_arithmetic : require
+
+lane_t lanes_sum(lane_t value) { return subgroupAdd(value); }
+
+lane_t lanes_sum_before(lane_t value, out lane_t total) {
+  total = subgroupAdd(value);
+  return subgroupExclusiveAdd(value);
+}
+
+#else
+
+#ifdef LANES_shuffle
+#extension GL_KHR_shader_subgroup_shuffle : require
+
+lane_t lanes_xor(lane_t value, uint mask) { return subgroupShuffleXor(value, mask); }
+
+#else
+
+shared lane_t lane_values[LANES > 1 ? LOCAL_SIZE : 1];
+
+lane_t lanes_xor(lane_t value, uint mask) {
+  barrier();  // the previous exchange has been read
+  lane_values[thread()] = value;
+  barrier();
+  return lane_values[thread() ^ mask];
+}
+
+#endif
+
+const uint LOG_LANES = LOG_OF(LANES);
+
+// Returns the sum of the lanes before the caller's, and that of all in `total`.
+lane_t lanes_sum_before(lane_t value, out lane_t total) {
+  lane_t before = lane_t(0);
+  total = value;
+  [[unroll]] for (uint level = 0; level < LOG_LANES; ++level) {
+    const lane_t neighbours = lanes_xor(total, 1u << level);
+    before += (lane() >> level & 1) != 0 ? neighbours : lane_t(0);
+    total += neighbours;
+  }
+  return before;
+}
+
+lane_t lanes_sum(lane_t value) {
+  lane_t total;
+  lanes_sum_before(value, total);
+  return total;
+}
+
+lane_t lanes_min(lane_t value) {
+  [[unroll]] for (uint level = 0; level < LOG_LANES; ++level) {
+    value = min(value, lanes_xor(value, 1u << level));
+  }
+  return value;
+}
+
+#endif

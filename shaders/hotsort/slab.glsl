@@ -1,0 +1,57 @@
+// A slab is a team's lanes times their registers. Sorted, it runs through lane 0's registers, then lane 1's.
+// In memory it is kept in slab order, register by register, so that the lanes touch consecutive keys.
+
+#ifdef TYPE_u64
+// Shuffling 64-bit integers would need one more feature.
+#define lane_t uvec2
+#include "common/lanes.glsl"
+key_t key_from(key_t key, uint mask) { return packUint2x32(lanes_xor(unpackUint2x32(key), mask)); }
+#else
+#define lane_t key_t
+#include "common/lanes.glsl"
+key_t key_from(key_t key, uint mask) { return lanes_xor(key, mask); }
+#endif
+
+const uint SLAB = LANES * KEYS;
+
+uint slab_place(uint i) { return team() * SLAB + i * LANES + lane(); }
+
+// The flip merge of each 2 * `bit` lanes.
+void flip_lanes(uint bit) {
+  const bool upper = (lane() & bit) != 0;
+  [[unroll]] for (uint i = 0; i < KEYS / 2; ++i) {
+    const key_t last = key_from(keys[KEYS - 1 - i], 2 * bit - 1);
+    const key_t first = key_from(keys[i], 2 * bit - 1);
+    keys[i] = extreme(keys[i], last, upper);
+    keys[KEYS - 1 - i] = extreme(keys[KEYS - 1 - i], first, upper);
+  }
+}
+
+void halve_lanes(uint bit) {
+  const bool upper = (lane() & bit) != 0;
+  [[unroll]] for (uint i = 0; i < KEYS; ++i) {
+    keys[i] = extreme(keys[i], key_from(keys[i], bit), upper);
+  }
+}
+
+// Sorts each `width` lanes' keys, which are bitonic.
+void finish_lanes(uint width) {
+  if (width == LANES) {
+    [[unroll]] for (uint level = 1; level <= LOG_LANES; ++level) {
+      halve_lanes(LANES >> level);
+    }
+  } else {
+    [[dont_unroll]] for (uint bit = width / 2; bit > 0; bit /= 2) {
+      halve_lanes(bit);
+    }
+  }
+  merge_registers(LOG_KEYS, false);
+}
+
+void sort_slab() {
+  sort_registers();
+  [[dont_unroll]] for (uint bit = 1; bit < LANES; bit *= 2) {
+    flip_lanes(bit);
+    finish_lanes(bit);
+  }
+}

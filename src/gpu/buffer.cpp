@@ -1,0 +1,84 @@
+#include "gpu/buffer.h"
+
+#include <algorithm>
+
+#include "gpu/commands.h"
+#include "gpu/device.h"
+#include "support/arithmetic.h"
+
+namespace vkbench::gpu {
+
+Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind) : device_(&device), bytes_(bytes) {
+  require_buffer_size(device.adapter(), bytes);
+  Api& api = device.api();
+  const std::vector<std::uint32_t> families = device.families_in_use();
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = bytes,
+      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+               VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+      .sharingMode = families.size() > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+      .queueFamilyIndexCount = static_cast<std::uint32_t>(families.size()),
+      .pQueueFamilyIndices = families.data()};
+  buffer_ = {api, "vkCreateBuffer", api.vkCreateBuffer, info, api.vkDestroyBuffer};
+
+  VkMemoryRequirements needs{};
+  api.vkGetBufferMemoryRequirements(api.device, get(), &needs);
+  const VkMemoryAllocateInfo allocation{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+      .allocationSize = needs.size,
+      .memoryTypeIndex = choose_memory_type(device.adapter().memory, needs.memoryTypeBits, kind)};
+  memory_ = {api, "vkAllocateMemory", api.vkAllocateMemory, allocation, api.vkFreeMemory};
+  check(api.vkBindBufferMemory(api.device, get(), memory_.get(), 0), "vkBindBufferMemory");
+  if (kind != Memory::kDevice) {
+    void* address = nullptr;
+    check(api.vkMapMemory(api.device, memory_.get(), 0, VK_WHOLE_SIZE, 0, &address), "vkMapMemory");
+    mapped_ = static_cast<std::byte*>(address);
+  }
+}
+
+void Buffer::fill(std::uint32_t word) const {
+  device_->run([&](Commands& commands) { commands.fill(*this, word); });
+}
+
+// Flushing and invalidating do nothing on coherent memory, so they are done whatever the type.
+
+void Buffer::write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& fill) const {
+  Api& api = device_->api();
+  const Buffer& staging = device_->staging(Memory::kUpload);
+  for (std::uint64_t offset = 0; offset < bytes; offset += step) {
+    const std::uint64_t size = std::min(step, bytes - offset);
+    fill(offset, {staging.mapped_, static_cast<std::size_t>(size)});
+    const VkMappedMemoryRange range = staging.mapped_range(size);
+    check(api.vkFlushMappedMemoryRanges(api.device, 1, &range), "vkFlushMappedMemoryRanges");
+    device_->run([&](Commands& commands) { commands.copy(staging, *this, {0, offset, size}); });
+  }
+}
+
+void Buffer::read_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& visit) const {
+  Api& api = device_->api();
+  const Buffer& staging = device_->staging(Memory::kReadback);
+  for (std::uint64_t offset = 0; offset < bytes; offset += step) {
+    const std::uint64_t size = std::min(step, bytes - offset);
+    device_->run([&](Commands& commands) {
+      commands.copy(*this, staging, {offset, 0, size});
+      commands.host_barrier();
+    });
+    const VkMappedMemoryRange range = staging.mapped_range(size);
+    check(api.vkInvalidateMappedMemoryRanges(api.device, 1, &range), "vkInvalidateMappedMemoryRanges");
+    visit(offset, {staging.mapped_, static_cast<std::size_t>(size)});
+  }
+}
+
+VkMappedMemoryRange Buffer::mapped_range(std::uint64_t bytes) const {
+  return {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+          .memory = memory_.get(),
+          .size = aligned_range(bytes, bytes_, device_->adapter().limits().nonCoherentAtomSize)};
+}
+
+VkDeviceSize aligned_range(std::uint64_t bytes, std::uint64_t allocated, std::uint64_t atom) {
+  const std::uint64_t rounded = round_up(bytes, atom);
+  return rounded > allocated ? VK_WHOLE_SIZE : rounded;
+}
+
+}  // namespace vkbench::gpu

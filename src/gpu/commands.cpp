@@ -1,0 +1,150 @@
+#include "gpu/commands.h"
+
+#include <fmt/format.h>
+
+#include "support/arithmetic.h"
+#include "support/error.h"
+
+namespace vkbench::gpu {
+namespace {
+
+constexpr std::uint32_t kSetsPerPool = 8;
+constexpr VkPipelineStageFlags kCompute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+constexpr VkPipelineStageFlags kTransfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+constexpr VkAccessFlags kTransferAccess = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+
+}  // namespace
+
+Commands::Commands(Device& device, Queue& queue) : device_(device), api_(device.api()), pool_(queue.pool()) {
+  const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                         .commandPool = pool_,
+                                         .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                                         .commandBufferCount = 1};
+  check(api_.vkAllocateCommandBuffers(api_.device, &info, &buffer_), "vkAllocateCommandBuffers");
+}
+
+// Delegating makes the destructor run if recording throws.
+Commands::Commands(Device& device, Queue& queue, const std::function<void(Commands&)>& record)
+    : Commands(device, queue) {
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  check(api_.vkBeginCommandBuffer(buffer_, &info), "vkBeginCommandBuffer");
+  record(*this);
+  check(api_.vkEndCommandBuffer(buffer_), "vkEndCommandBuffer");
+}
+
+Commands::~Commands() {
+  if (!api_.abandoned) {
+    api_.vkFreeCommandBuffers(api_.device, pool_, 1, &buffer_);
+  }
+}
+
+void Commands::run(std::span<const Dispatch> dispatches) {
+  wait_for_all();
+  dispatch_in_order(dispatches);
+}
+
+void Commands::run(std::span<const Dispatch> dispatches, const Stopwatch& stopwatch) {
+  api_.vkCmdResetQueryPool(buffer_, stopwatch.pool(), 0, 2);
+  wait_for_all();
+  api_.vkCmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stopwatch.pool(), 0);
+  dispatch_in_order(dispatches);
+  api_.vkCmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stopwatch.pool(), 1);
+}
+
+void Commands::copy(const Buffer& from, const Buffer& to, const VkBufferCopy& region) {
+  wait_for_all();
+  api_.vkCmdCopyBuffer(buffer_, from.get(), to.get(), 1, &region);
+}
+
+void Commands::fill(const Buffer& buffer, std::uint32_t word) {
+  wait_for_all();
+  api_.vkCmdFillBuffer(buffer_, buffer.get(), 0, VK_WHOLE_SIZE, word);
+}
+
+void Commands::host_barrier() {
+  barrier(kTransfer, VK_ACCESS_TRANSFER_WRITE_BIT, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+}
+
+void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
+                       VkAccessFlags accessed) {
+  const VkMemoryBarrier memory{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = written, .dstAccessMask = accessed};
+  api_.vkCmdPipelineBarrier(buffer_, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
+}
+
+void Commands::wait_for_all() {
+  barrier(kCompute | kTransfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+          kCompute | kTransfer, kShaderAccess | kTransferAccess);
+}
+
+void Commands::dispatch_in_order(std::span<const Dispatch> dispatches) {
+  for (const Dispatch& next : dispatches) {
+    if (&next != dispatches.data()) {
+      barrier(kCompute, VK_ACCESS_SHADER_WRITE_BIT, kCompute, kShaderAccess);
+    }
+    dispatch(next);
+  }
+}
+
+void Commands::dispatch(const Dispatch& dispatch) {
+  const auto& most = device_.adapter().limits().maxComputeWorkGroupCount;
+  const Grid grid = grid_for(dispatch.groups, most[0]);
+  if (grid.y > most[1]) {
+    throw Unsupported(fmt::format("{} workgroups exceed the device's maxComputeWorkGroupCount of {} by {}",
+                                  dispatch.groups, most[0], most[1]));
+  }
+  Pipelines& pipelines = device_.pipelines();
+  if (VkPipeline pipeline = pipelines.get(dispatch.kernel);
+      std::exchange(bound_pipeline_, pipeline) != pipeline) {
+    api_.vkCmdBindPipeline(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+  }
+  if (VkDescriptorSet set = descriptor_set(dispatch.buffers); std::exchange(bound_set_, set) != set) {
+    api_.vkCmdBindDescriptorSets(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines.layout(), 0, 1, &set, 0,
+                                 nullptr);
+  }
+  const auto& constants = dispatch.constants.bytes();
+  api_.vkCmdPushConstants(buffer_, pipelines.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                          static_cast<std::uint32_t>(constants.size()), constants.data());
+  api_.vkCmdDispatch(buffer_, grid.x, grid.y, 1);
+}
+
+VkDescriptorSet Commands::descriptor_set(const std::vector<const Buffer*>& buffers) {
+  if (sets_.contains(buffers)) {
+    return sets_.at(buffers);
+  }
+  if (sets_.size() % kSetsPerPool == 0) {
+    const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, kSetsPerPool * kMaxBuffers};
+    const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                          .maxSets = kSetsPerPool,
+                                          .poolSizeCount = 1,
+                                          .pPoolSizes = &size};
+    descriptor_pools_.emplace_back(api_, "vkCreateDescriptorPool", api_.vkCreateDescriptorPool, info,
+                                   api_.vkDestroyDescriptorPool);
+  }
+  VkDescriptorSetLayout layout = device_.pipelines().set_layout();
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = descriptor_pools_.back().get(),
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = &layout};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  check(api_.vkAllocateDescriptorSets(api_.device, &info, &set), "vkAllocateDescriptorSets");
+  for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
+    const VkDescriptorBufferInfo whole{buffers[binding]->get(), 0, buffers[binding]->bytes()};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .dstBinding = binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                     .pBufferInfo = &whole};
+    api_.vkUpdateDescriptorSets(api_.device, 1, &write, 0, nullptr);
+  }
+  return sets_[buffers] = set;
+}
+
+Grid grid_for(std::uint64_t groups, std::uint32_t widest) {
+  const std::uint64_t rows = divide_up(groups, widest);
+  return {static_cast<std::uint32_t>(divide_up(groups, rows)), static_cast<std::uint32_t>(rows)};
+}
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "gpu/device.h"
+#include "gpu/kernel.h"
+#include "gpu/stopwatch.h"
+
+namespace vkbench::gpu {
+
+/// A command buffer that is recorded once and can be submitted again whenever it has finished.
+/// Every command waits for those before it, in this buffer and in earlier submissions, and sees their writes.
+class Commands {
+ public:
+  Commands(Device& device, Queue& queue, const std::function<void(Commands&)>& record);
+  Commands(const Commands&) = delete;
+  Commands& operator=(const Commands&) = delete;
+  ~Commands();
+
+  std::span<const VkCommandBuffer> buffers() const { return {&buffer_, 1}; }
+
+  void run(std::span<const Dispatch> dispatches);
+  void run(const Operation& operation) { run(std::span(operation)); }
+
+  /// Runs the dispatches between the stopwatch's two timestamps.
+  void run(std::span<const Dispatch> dispatches, const Stopwatch& stopwatch);
+
+  void copy(const Buffer& from, const Buffer& to, const VkBufferCopy& region);
+  void fill(const Buffer& buffer, std::uint32_t word);
+
+  /// Makes the copies so far visible to the host once the submission's fence has been awaited.
+  void host_barrier();
+
+ private:
+  Commands(Device& device, Queue& queue);
+
+  void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
+               VkAccessFlags accessed);
+  void wait_for_all();
+  void dispatch_in_order(std::span<const Dispatch> dispatches);
+  void dispatch(const Dispatch& dispatch);
+  VkDescriptorSet descriptor_set(const std::vector<const Buffer*>& buffers);
+
+  Device& device_;
+  Api& api_;
+  VkCommandPool pool_;
+  VkCommandBuffer buffer_ = VK_NULL_HANDLE;
+  std::vector<Handle<VkDescriptorPool>> descriptor_pools_;
+  std::map<std::vector<const Buffer*>, VkDescriptorSet> sets_;
+  VkPipeline bound_pipeline_ = VK_NULL_HANDLE;
+  VkDescriptorSet bound_set_ = VK_NULL_HANDLE;
+};
+
+struct Grid {
+  std::uint32_t x;
+  std::uint32_t y;
+};
+
+/// The grid with the fewest rows that has at least `groups` groups, at most `widest` to a row.
+Grid grid_for(std::uint64_t groups, std::uint32_t widest);
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "gpu/adapter.h"
+#include "gpu/buffer.h"
+#include "gpu/pipelines.h"
+#include "gpu/queue.h"
+
+namespace vkbench::gpu {
+
+class Commands;
+
+struct DeviceOptions {
+  std::uint32_t queues = 1;  // how many to open, if the device has them
+  double timeout = 60;       // the longest wait for a submission, in seconds
+  PipelineOptions pipelines;
+};
+
+/// A logical device with all of its adapter's features enabled.
+class Device {
+ public:
+  Device(Adapter adapter, const DeviceOptions& options);
+
+  const Adapter& adapter() const { return adapter_; }
+  Api& api() { return *api_; }
+  Pipelines& pipelines() { return pipelines_; }
+
+  /// The queue for uploads, readbacks and timestamps.
+  Queue& queue() { return *queues_.front(); }
+  std::vector<std::uint32_t> families_in_use() const;
+
+  /// The main queue and then the others, least held first; the caller holds one while it keeps the pointer.
+  /// Starting with the main queue keeps a case that needs one on the same, whatever else runs beside it.
+  /// Throws Unsupported if there are fewer than `count`.
+  std::vector<std::shared_ptr<Queue>> acquire_queues(std::size_t count);
+
+  Fence make_fence() { return {*api_, timeout_}; }
+
+  /// Submits to the main queue and waits. Returns the seconds that the host waited.
+  double run(const Commands& commands);
+
+  /// Records with `record`, then runs.
+  void run(const std::function<void(Commands&)>& record);
+
+  /// The staging buffer of kind kUpload or kReadback, allocated on first use.
+  Buffer& staging(Memory kind);
+
+  /// The lanes in a subgroup as a kernel counts them, or 0 if kernels cannot rely on subgroups here.
+  std::uint32_t subgroup_width();
+
+ private:
+  Adapter adapter_;
+  double timeout_;
+  std::unique_ptr<Api> api_;
+  std::vector<std::shared_ptr<Queue>> queues_;
+  Pipelines pipelines_;
+  Fence fence_;
+  std::optional<Buffer> upload_;
+  std::optional<Buffer> readback_;
+  std::optional<std::uint32_t> subgroup_width_;
+};
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,59 @@
+// What to run, as plain data. The device builds each kernel's pipeline when it is first needed.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "gpu/adapter.h"
+
+namespace vkbench::gpu {
+
+class Buffer;
+
+/// The least that Vulkan guarantees, and so the most that a kernel may use.
+inline constexpr std::uint32_t kMaxBuffers = 4;
+inline constexpr std::uint32_t kMaxConstantBytes = 128;
+
+struct Kernel {
+  std::string shader;
+  std::uint32_t local_size = 1;          // specialization constant 0
+  std::vector<std::uint32_t> constants;  // specialization constants 1 and up
+  std::uint64_t shared_bytes = 0;
+  VkSubgroupFeatureFlags subgroup_operations = 0;
+  std::vector<Feature> features;
+
+  auto operator<=>(const Kernel&) const = default;
+};
+
+/// Push constants, copied from a struct.
+class Constants {
+ public:
+  template <typename T>
+  Constants(const T& values) : bytes_(sizeof(T)) {
+    static_assert(sizeof(T) <= kMaxConstantBytes && sizeof(T) % 4 == 0);
+    std::memcpy(bytes_.data(), &values, sizeof(T));
+  }
+
+  const std::vector<std::byte>& bytes() const { return bytes_; }
+
+ private:
+  std::vector<std::byte> bytes_;
+};
+
+struct Dispatch {
+  Kernel kernel;
+  /// A count above the device's limit becomes a 2D grid with a few groups too many: see common/grid.glsl.
+  std::uint64_t groups;
+  Constants constants;
+  std::vector<const Buffer*> buffers;  // bindings 0 and up
+};
+
+/// Dispatches that run one after another, each seeing what the earlier ones wrote.
+using Operation = std::vector<Dispatch>;
+
+}  // namespace vkbench::gpu

@@ -1,0 +1,184 @@
+#include "gpu/pipelines.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "gpu/shaders.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace vkbench::gpu {
+namespace {
+
+void check_options(const Adapter& adapter, const PipelineOptions& options) {
+  if (options.statistics && !adapter.has(Feature::kPipelineStatistics)) {
+    throw UsageError("shader statistics need VK_KHR_pipeline_executable_properties, which " + adapter.name() +
+                     " lacks");
+  }
+  if (const auto size = options.subgroup_size) {
+    if (!adapter.can_require_subgroup_size()) {
+      throw UsageError(
+          fmt::format("--subgroup-size needs subgroup size control, which {} lacks; its size is {}",
+                      adapter.name(), adapter.subgroup.subgroupSize));
+    }
+    const std::uint32_t least = adapter.size_control.minSubgroupSize;
+    const std::uint32_t most = adapter.size_control.maxSubgroupSize;
+    if (*size < least || *size > most || !std::has_single_bit(*size)) {
+      throw UsageError(fmt::format("--subgroup-size {}: {} takes the powers of two from {} to {}", *size,
+                                   adapter.name(), least, most));
+    }
+  }
+}
+
+}  // namespace
+
+Pipelines::Pipelines(Api& api, const Adapter& adapter, const PipelineOptions& options)
+    : api_(api),
+      adapter_(adapter),
+      options_(options),
+      // A pipeline that comes from the cache may have no disassembly.
+      cache_(api, adapter, options.statistics ? std::nullopt : options.cache_folder) {
+  check_options(adapter, options);
+  std::array<VkDescriptorSetLayoutBinding, kMaxBuffers> bindings{};
+  for (std::uint32_t i = 0; i < kMaxBuffers; ++i) {
+    bindings.at(i) = {i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT};
+  }
+  const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                            .bindingCount = kMaxBuffers,
+                                            .pBindings = bindings.data()};
+  set_layout_ = {api, "vkCreateDescriptorSetLayout", api.vkCreateDescriptorSetLayout, set,
+                 api.vkDestroyDescriptorSetLayout};
+  const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, kMaxConstantBytes};
+  const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = 1,
+                                          .pSetLayouts = set_layout_.address(),
+                                          .pushConstantRangeCount = 1,
+                                          .pPushConstantRanges = &constants};
+  layout_ = {api, "vkCreatePipelineLayout", api.vkCreatePipelineLayout, layout, api.vkDestroyPipelineLayout};
+}
+
+bool Pipelines::requires_size(bool uses_subgroups) const {
+  return (uses_subgroups || options_.subgroup_size) && adapter_.can_require_subgroup_size() &&
+         subgroup_size() != 0;
+}
+
+std::uint32_t Pipelines::widest_workgroup(bool uses_subgroups) const {
+  const std::uint64_t widest = adapter_.widest_workgroup();
+  const std::uint64_t by_subgroups =
+      std::uint64_t{adapter_.size_control.maxComputeWorkgroupSubgroups} * subgroup_size();
+  return static_cast<std::uint32_t>(requires_size(uses_subgroups) ? std::min(widest, by_subgroups) : widest);
+}
+
+void Pipelines::require_support(const Kernel& kernel) const {
+  for (const Feature feature : kernel.features) {
+    if (!adapter_.has(feature)) {
+      throw Unsupported("the device lacks " + feature_names().at(feature));
+    }
+  }
+  if (const VkFlags missing = kernel.subgroup_operations & ~adapter_.subgroup_operations(); missing != 0) {
+    throw Unsupported("the device lacks subgroup " + subgroup_operation_names(missing));
+  }
+  const VkPhysicalDeviceLimits& limits = adapter_.limits();
+  const std::uint32_t widest = adapter_.widest_workgroup();
+  if (kernel.local_size > widest) {
+    throw Unsupported(
+        fmt::format("a workgroup of {} exceeds the device's maxComputeWorkGroupInvocations of {}",
+                    kernel.local_size, widest));
+  }
+  if (kernel.local_size > widest_workgroup(kernel.subgroup_operations != 0)) {
+    throw Unsupported(fmt::format("a workgroup of {} exceeds the device's maxComputeWorkgroupSubgroups of {}",
+                                  kernel.local_size, adapter_.size_control.maxComputeWorkgroupSubgroups));
+  }
+  if (kernel.shared_bytes > limits.maxComputeSharedMemorySize) {
+    throw Unsupported(fmt::format("{} of shared memory exceed the device's maxComputeSharedMemorySize of {}",
+                                  bytes_text(kernel.shared_bytes),
+                                  bytes_text(limits.maxComputeSharedMemorySize)));
+  }
+}
+
+VkPipeline Pipelines::get(const Kernel& kernel) {
+  if (!built_.contains(kernel)) {
+    prepare({kernel});
+  }
+  if (auto failure = failed_.extract(kernel)) {
+    std::rethrow_exception(failure.mapped());
+  }
+  return built_.at(kernel).get();
+}
+
+void Pipelines::prepare(const std::vector<Kernel>& kernels) {
+  std::set<Kernel> fresh(kernels.begin(), kernels.end());
+  std::erase_if(fresh,
+                [&](const Kernel& kernel) { return built_.contains(kernel) || failed_.contains(kernel); });
+  const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+  std::vector<std::pair<Kernel, std::future<Handle<VkPipeline>>>> builds;
+  for (const Kernel& kernel : fresh) {
+    if (builds.size() >= cores) {
+      builds[builds.size() - cores].second.wait();
+    }
+    builds.emplace_back(kernel, std::async(std::launch::async, [this, &kernel] { return build(kernel); }));
+  }
+  for (auto& [kernel, pipeline] : builds) {
+    try {
+      built_.emplace(kernel, pipeline.get());
+    } catch (const std::runtime_error&) {
+      failed_.emplace(kernel, std::current_exception());
+    }
+  }
+}
+
+Handle<VkPipeline> Pipelines::build(const Kernel& kernel) const {
+  require_support(kernel);
+  const auto code = find_shader(kernel.shader).code;
+  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = code.size_bytes(),
+                                        .pCode = code.data()};
+  const Handle<VkShaderModule> module(api_, "vkCreateShaderModule", api_.vkCreateShaderModule, source,
+                                      api_.vkDestroyShaderModule);
+
+  std::vector<std::uint32_t> values{kernel.local_size};
+  values.insert(values.end(), kernel.constants.begin(), kernel.constants.end());
+  std::vector<VkSpecializationMapEntry> entries;
+  for (std::uint32_t id = 0; id < values.size(); ++id) {
+    entries.push_back({id, id * 4, 4});
+  }
+  const VkSpecializationInfo specialization{static_cast<std::uint32_t>(entries.size()), entries.data(),
+                                            values.size() * 4, values.data()};
+
+  VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                   .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                             .module = module.get(),
+                                             .pName = "main",
+                                             .pSpecializationInfo = &specialization},
+                                   .layout = layout_.get()};
+  if (options_.statistics) {
+    info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                 VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+  }
+
+  // Without a required size and full subgroups, a driver may run fewer lanes than gl_SubgroupSize says.
+  const std::uint32_t width = subgroup_size();
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = width};
+  const bool uses_subgroups = kernel.subgroup_operations != 0 && width != 0;
+  if (requires_size(uses_subgroups)) {
+    chain(info.stage, required);
+  }
+  if (uses_subgroups && adapter_.has(Feature::kFullSubgroups) && kernel.local_size % width == 0) {
+    info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+  }
+
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  check(api_.vkCreateComputePipelines(api_.device, cache_.get(), 1, &info, nullptr, &pipeline),
+        ("vkCreateComputePipelines for " + kernel.shader).c_str());
+  return {api_, pipeline, api_.vkDestroyPipeline};
+}
+
+}  // namespace vkbench::gpu
