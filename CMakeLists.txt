@@ -14,16 +14,31 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Embed.cmake)
+
+vkbench_embed_shaders(${PROJECT_BINARY_DIR}/shaders.cpp)
+vkbench_embed_scenarios(${PROJECT_BINARY_DIR}/scenarios.cpp)
+add_custom_target(vkbench_version BYPRODUCTS version.cpp VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=version.cpp -DVERSION=${PROJECT_VERSION}
+          -DGLSLANG_VERSION=${GLSLANG_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
 
 # Dependencies run one way: each module sees only those that it lists.
 vkbench_module(support)
 vkbench_module(results USES support LIBRARIES nlohmann_json::nlohmann_json)
 vkbench_module(report USES results LIBRARIES nlohmann_json::nlohmann_json)
+vkbench_module(gpu USES results SOURCES ${PROJECT_BINARY_DIR}/shaders.cpp)
+target_link_libraries(vkbench_gpu PUBLIC volk)
+vkbench_module(benchmarks USES gpu LIBRARIES $<TARGET_NAME_IF_EXISTS:TBB::tbb>)
+if(TARGET TBB::tbb OR MSVC)
+  target_compile_definitions(vkbench_benchmarks PRIVATE VKBENCH_PARALLEL)
+endif()
+vkbench_module(measure USES benchmarks LIBRARIES nlohmann_json::nlohmann_json
+  SOURCES ${PROJECT_BINARY_DIR}/scenarios.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(vkbench ${cli_sources})
-target_compile_definitions(vkbench PRIVATE VKBENCH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vkbench PRIVATE vkbench_options vkbench_report CLI11::CLI11)
+add_executable(vkbench ${cli_sources} ${PROJECT_BINARY_DIR}/version.cpp)
+add_dependencies(vkbench vkbench_version)
+target_link_libraries(vkbench PRIVATE vkbench_options vkbench_measure vkbench_report CLI11::CLI11)
 
 if(VKBENCH_TESTS)
   enable_testing()

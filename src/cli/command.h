@@ -28,4 +28,14 @@ struct Command {
   std::function<ExitCode(const Settings&)> run;
 };
 
+/// The lists one after another.
+template <typename T = Option>
+std::vector<T> joined(const std::vector<std::vector<T>>& lists) {
+  std::vector<T> all;
+  for (const std::vector<T>& list : lists) {
+    all.insert(all.end(), list.begin(), list.end());
+  }
+  return all;
+}
+
 }  // namespace vkbench::cli

@@ -4,14 +4,19 @@
 #include <iostream>
 
 #include "cli/command.h"
+#include "cli/device_commands.h"
 #include "cli/result_commands.h"
+#include "cli/version.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace vkbench::cli {
 namespace {
 
-std::vector<Command> all_commands() { return result_commands(); }
+std::vector<Command> all_commands() {
+  return joined<Command>(
+      {{run_command()}, benchmark_commands(), {devices_command(), info_command()}, result_commands()});
+}
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
   using Kind = Option::Kind;
@@ -43,8 +48,10 @@ ExitCode dispatch(int argc, char** argv) {
   if (argc > 1) {
     refuse_unknown(argv[1], commands);
   }
+  const results::Tool tool = tool_version();
   CLI::App app("Verified Vulkan compute benchmarks", "vkbench");
-  app.set_version_flag("--version", "vkbench " VKBENCH_VERSION);
+  app.set_version_flag("--version",
+                       "vkbench " + tool.version + (tool.commit.empty() ? "" : " (" + tool.commit + ")"));
   app.require_subcommand(0, 1);
   app.footer("Example:\n  vkbench run -o result.json");
   std::map<std::string, std::map<std::string, CLI::Option*>> declared;

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "benchmarks/benchmark.h"
+#include "benchmarks/checks.h"
+#include "benchmarks/source.h"
+#include "support/files.h"
+
+namespace vkbench::benchmarks {
+
+/// A workload that turns one array into another, on a device or on the host, and takes --input and --dump.
+/// The input is never written, so no sample sees the output of another.
+template <typename T>
+class ArrayWorkload : public Workload {
+ public:
+  /// On a device both buffers have room for `capacity` elements.
+  ArrayWorkload(gpu::Device* device, const Case& c, const Source<T>& seeded, std::uint64_t capacity)
+      : device_(device), case_(c), n_(*c.n), source_(c.input ? from_file<T>(*c.input) : seeded) {
+    if (device != nullptr) {
+      input_.emplace(*device, capacity * sizeof(T));
+      output_.emplace(*device, capacity * sizeof(T));
+      input_->write(n_, source_);
+      return;
+    }
+    if (parallel()) {
+      require_parallel_algorithms();
+    }
+    host_input_.resize(n_);
+    host_output_.resize(n_);
+    source_(0, host_input_);
+  }
+
+  void reset(const Plan& /*plan*/) final {
+    if (output_) {
+      output_->fill(kPoison);
+    }
+    std::fill(host_output_.begin(), host_output_.end(), static_cast<T>(kPoison));
+  }
+
+  void dump(const std::filesystem::path& path) final {
+    AtomicFile file(path);
+    output()([&](std::uint64_t /*first*/, std::span<const T> chunk) {
+      file.write({reinterpret_cast<const char*>(chunk.data()), chunk.size_bytes()});
+    });
+    file.commit();
+  }
+
+ protected:
+  bool parallel() const { return case_.variant->name == "cpu-par"; }
+
+  Reader<T> output() const {
+    const auto element = [this](std::uint64_t i) { return host_output_[i]; };
+    return output_ ? reader<T>(*output_, n_) : reader(computed<T>(element), n_);
+  }
+
+  gpu::Device* device_;
+  Case case_;
+  std::uint64_t n_;
+  Source<T> source_;
+  std::optional<gpu::Buffer> input_;
+  std::optional<gpu::Buffer> output_;
+  std::vector<T> host_input_;
+  std::vector<T> host_output_;
+};
+
+}  // namespace vkbench::benchmarks

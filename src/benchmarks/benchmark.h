@@ -1,0 +1,159 @@
+// What a benchmark tells the harness. docs/architecture.md shows how to add one.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/device.h"
+#include "gpu/kernel.h"
+#include "results/record.h"
+
+namespace vkbench::benchmarks {
+
+using results::Tuning;
+
+/// How the harness times a variant.
+enum class Protocol {
+  kDeviceTime,  // the device's time for one operation
+  kAwaited,     // the host's time to submit one operation and wait for it
+  kInFlight,    // the host's time for many submissions at once
+  kHost,        // a call on the CPU
+};
+
+/// A whole number that users can set.
+struct Parameter {
+  enum class Role {
+    kWork,        // a flag that changes the work
+    kTuning,      // chosen on the device unless --tune pins it
+    kTuningFlag,  // the same, with a flag of its own as well
+  };
+
+  std::string name;  // as in ids: "local_size"
+  std::uint32_t least = 1;
+  std::uint32_t most = 1;
+  bool power_of_two = false;
+  Role role = Role::kTuning;
+  std::uint32_t standard = 0;  // the default of kWork
+  std::string help;
+
+  bool allows(std::uint64_t value) const {
+    return value >= least && value <= most && (!power_of_two || std::has_single_bit(value));
+  }
+};
+
+struct Variant {
+  std::string name;
+  Protocol protocol = Protocol::kDeviceTime;
+  std::vector<std::string> types;
+  std::vector<Parameter> parameters;
+  std::string sizes;  // the default sweep; empty if the size is calibrated
+  /// Beyond this a CPU, or a software device, would drag: sweeps that are to fit stop here.
+  std::uint64_t largest_on_cpu = ~std::uint64_t{0};
+  std::string unit;  // of the rate, if not the benchmark's
+};
+
+struct Benchmark;
+
+/// The work of one row, as plain data.
+struct Case {
+  const Benchmark* benchmark = nullptr;
+  const Variant* variant = nullptr;
+  std::string type;
+  std::optional<std::uint64_t> n;
+  Tuning arguments;  // the value of every kWork parameter
+  Tuning pins;       // the tunings that the user set
+  std::uint64_t seed = 1;
+  std::optional<std::filesystem::path> input;
+
+  /// `otherwise` if the variant has no such parameter.
+  std::uint32_t argument(const std::string& name, std::uint32_t otherwise) const {
+    return arguments.contains(name) ? arguments.at(name) : otherwise;
+  }
+};
+
+/// The memory that a case will take, known before any is allocated.
+struct Needs {
+  std::uint64_t largest_buffer = 0;
+  std::uint64_t device_bytes = 0;
+  std::uint64_t host_bytes = 0;
+};
+
+/// One way to do a case's work.
+struct Plan {
+  Tuning tuning;
+  std::uint64_t work = 0;
+  std::uint64_t working_set = 0;
+
+  gpu::Operation operation;
+  std::vector<gpu::Operation> replicas;  // kInFlight: the same on other buffers, for each further queue
+  std::vector<std::unique_ptr<gpu::Buffer>> scratch;
+
+  std::function<void()> call;         // kHost: the operation
+  std::function<void()> before_call;  // kHost: what must precede each call, untimed
+
+  results::Fields details;
+  std::vector<std::string> fallbacks;
+
+  const gpu::Buffer& allocate(gpu::Device& device, std::uint64_t bytes) {
+    return *scratch.emplace_back(std::make_unique<gpu::Buffer>(device, bytes));
+  }
+};
+
+/// Owns the data of one case. It holds no timing loop.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  /// The tunings to try, likeliest first, before the case's pins are laid over them.
+  virtual std::vector<Tuning> candidates() const { return {{}}; }
+
+  /// Throws Unsupported if the tuning cannot work.
+  virtual Plan plan(const Tuning& tuning) = 0;
+
+  /// For calibration: the tuning with twice the work, while there is any left to choose.
+  virtual std::optional<Tuning> doubled(const Tuning& /*tuning*/) const { return std::nullopt; }
+
+  /// A plan with the same rate that is quick enough for tuning and calibration.
+  virtual Plan trial(const Tuning& tuning) { return plan(tuning); }
+
+  /// Restores the input and poisons the output.
+  virtual void reset(const Plan& plan) = 0;
+
+  /// After reset() and one operation: describes the first wrong value, if there is one.
+  virtual std::optional<std::string> verify(const Plan& plan) = 0;
+
+  /// After reset() and one operation: what else the row should tell.
+  virtual results::Fields findings(const Plan& /*plan*/) { return {}; }
+
+  /// After reset() and one operation: writes the output, if the benchmark takes files.
+  virtual void dump(const std::filesystem::path& /*path*/) {}
+};
+
+struct Benchmark {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::string unit;  // of the rate
+  int revision = 1;
+  std::string size_alias;  // another flag for --size
+  std::vector<Variant> variants;
+
+  Needs (*needs)(const Case&) = nullptr;
+
+  /// The device is null for kHost variants.
+  std::unique_ptr<Workload> (*create)(gpu::Device*, const Case&) = nullptr;
+
+  /// Set if the benchmark takes --input and --dump. Throws UsageError for values that it cannot check.
+  void (*check_input)(const Case&) = nullptr;
+};
+
+/// The bytes in one element of a type such as "u64".
+inline std::uint64_t element_bytes(const std::string& type) { return std::stoul(type.substr(1)) / 8; }
+
+}  // namespace vkbench::benchmarks

@@ -1,0 +1,32 @@
+// Checks of output on the CPU. Each describes the first wrong element with its index and both values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "benchmarks/source.h"
+
+namespace vkbench::benchmarks {
+
+using Mismatch = std::optional<std::string>;
+
+/// What outputs are filled with before the checked run. As a float it is a NaN, which equals nothing.
+inline constexpr std::uint32_t kPoison = 0x7fc0deadU;
+
+template <typename T>
+Mismatch check_equal(const Source<T>& expected, const Reader<T>& output);
+
+/// Exact: integers wrap, and floats must be such that no sum of consecutive ones is rounded.
+template <typename T>
+Mismatch check_scan(const Source<T>& input, const Reader<T>& output);
+
+/// For any finite floats: allows the rounding of a scan that adds `run` elements as a tree, and those
+/// sums one after another.
+Mismatch check_rounded_scan(const Source<float>& input, const Reader<float>& output, std::uint64_t run);
+
+/// Linear in time: the order, and a hash of the multiset. Only a failure is traced by sorting.
+template <typename T>
+Mismatch check_sort(const Source<T>& input, std::uint64_t count, const Reader<T>& output);
+
+}  // namespace vkbench::benchmarks

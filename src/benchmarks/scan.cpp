@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "benchmarks/array_workload.h"
+#include "benchmarks/scan_kernels.h"
+#include "support/arithmetic.h"
+#include "support/error.h"
+
+namespace vkbench::benchmarks {
+namespace {
+
+template <typename T>
+Source<T> seeded(std::uint64_t seed) {
+  if constexpr (std::is_same_v<T, float>) {
+    // Any run of these differences adds up to one such difference, so no partial sum is rounded.
+    const auto level = [seed](std::uint64_t i) {
+      return static_cast<std::int32_t>(random_bits(seed, i) >> 48U);
+    };
+    return computed<T>([level](std::uint64_t i) { return static_cast<float>(level(i + 1) - level(i)); });
+  } else {
+    return computed<T>([seed](std::uint64_t i) { return static_cast<T>(random_bits(seed, i)); });
+  }
+}
+
+template <typename T>
+class Scan final : public ArrayWorkload<T> {
+ public:
+  Scan(gpu::Device* device, const Case& c, std::optional<ScanKernels> kernels)
+      : ArrayWorkload<T>(device, c, seeded<T>(c.seed), round_up(*c.n, 4)), kernels_(std::move(kernels)) {}
+
+  std::vector<Tuning> candidates() const override {
+    return kernels_ ? kernels_->candidates() : Workload::candidates();
+  }
+
+  Plan plan(const Tuning& tuning) override {
+    Plan plan{.tuning = tuning, .work = 8 * this->n_, .working_set = 8 * this->n_};
+    if (kernels_) {
+      kernels_->plan(plan, *this->input_, *this->output_);
+    } else {
+      plan.call = [this] { host_scan<T>(this->host_input_, this->host_output_, this->parallel()); };
+    }
+    return plan;
+  }
+
+  Mismatch verify(const Plan& plan) override {
+    if constexpr (std::is_same_v<T, float>) {
+      if (this->case_.input) {
+        return check_rounded_scan(this->source_, this->output(),
+                                  kernels_ ? ScanKernels::tile_elements(plan.tuning) : 1);
+      }
+    }
+    return check_scan(this->source_, this->output());
+  }
+
+  results::Fields findings(const Plan& plan) override {
+    return kernels_ ? kernels_->findings(plan) : results::Fields{};
+  }
+
+ private:
+  std::optional<ScanKernels> kernels_;
+};
+
+std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
+  const auto kernels = device != nullptr ? std::make_optional<ScanKernels>(*device, c) : std::nullopt;
+  if (c.type == "f32") {
+    return std::make_unique<Scan<float>>(device, c, kernels);
+  }
+  return std::make_unique<Scan<std::uint32_t>>(device, c, kernels);
+}
+
+Needs needs(const Case& c) {
+  const std::uint64_t bytes = round_up(*c.n, 4) * 4;
+  if (c.variant->protocol == Protocol::kHost) {
+    return {.host_bytes = 2 * bytes};
+  }
+  return {.largest_buffer = bytes, .device_bytes = 2 * bytes + ScanKernels::scratch_bytes(*c.n)};
+}
+
+void check_input(const Case& c) {
+  if (c.type != "f32") {
+    return;
+  }
+  double magnitude = 0;
+  reader(from_file<float>(*c.input), *c.n)([&](std::uint64_t first, std::span<const float> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      magnitude += std::abs(values[i]);
+      if (!(magnitude <= std::numeric_limits<float>::max())) {
+        throw UsageError(
+            fmt::format("\"{}\": element {} is {}; a scan is checked only while its sums stay finite in f32",
+                        c.input->string(), first + i, values[i]));
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Benchmark scan() {
+  const Parameter vectors{.name = "vectors", .most = 32};
+  const Parameter window{.name = "window", .most = 256};
+  const Parameter polls{.name = "polls", .least = 0, .most = 4096};
+  const auto variant = [](const char* name, Protocol protocol, std::vector<Parameter> parameters) {
+    const std::uint64_t largest_on_cpu = protocol == Protocol::kHost ? 1U << 24U : 1U << 20U;
+    return Variant{name, protocol, {"f32", "u32"}, std::move(parameters), "2^12..2^28:x16", largest_on_cpu};
+  };
+  return {.name = "scan",
+          .summary = "Inclusive prefix sum",
+          .example = "vkbench scan --variant single-pass --type u32 -n 1e6",
+          .unit = "B/s",
+          .variants = {variant("single-pass", Protocol::kDeviceTime,
+                               {kLocalSize, kLanes, vectors, window, polls}),
+                       variant("subgroup", Protocol::kDeviceTime, {kLocalSize, kLanes, vectors}),
+                       variant("shared", Protocol::kDeviceTime, {kLocalSize, vectors}),
+                       variant("cpu-seq", Protocol::kHost, {}), variant("cpu-par", Protocol::kHost, {})},
+          .needs = needs,
+          .create = create,
+          .check_input = check_input};
+}
+
+}  // namespace vkbench::benchmarks

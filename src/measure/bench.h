@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/device.h"
+#include "measure/clock_check.h"
+#include "measure/eviction.h"
+#include "measure/pacer.h"
+
+namespace vkbench::measure {
+
+/// A device, with the instruments that its cases share. Each is set up when first used.
+class Bench {
+ public:
+  Bench(const gpu::Adapter& adapter, const gpu::DeviceOptions& options) : device_(adapter, options) {}
+
+  gpu::Device& device() { return device_; }
+  DeviceClock& clock() { return clock_ ? *clock_ : clock_.emplace(check_clock(device_)); }
+  DeviceEvictor& evictor() { return evictor_ ? *evictor_ : evictor_.emplace(device_); }
+
+  /// To be called before anything is timed. A software device has no clock of its own to hold.
+  void hold_speed() {
+    if (!device_.adapter().is_software()) {
+      (pacer_ ? *pacer_ : pacer_.emplace(device_, clock())).hold();
+    }
+  }
+
+ private:
+  gpu::Device device_;
+  std::optional<DeviceClock> clock_;
+  std::optional<DeviceEvictor> evictor_;
+  std::optional<Pacer> pacer_;
+};
+
+}  // namespace vkbench::measure

@@ -1,0 +1,232 @@
+#include "measure/expand.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "benchmarks/source.h"
+#include "measure/options.h"
+#include "results/json.h"
+#include "support/error.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+namespace vkbench::measure {
+namespace {
+
+using benchmarks::Benchmark;
+using benchmarks::Parameter;
+using benchmarks::Variant;
+
+/// Far more than any device holds, and little enough that no byte count overflows.
+constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 48U;
+
+/// Replaces each job by one for each value.
+template <typename T, typename Apply>
+void multiply(std::vector<Job>& jobs, const std::vector<T>& values, const Apply& apply) {
+  limit_jobs(jobs.size() * values.size());
+  std::vector<Job> product;
+  for (const Job& job : jobs) {
+    for (const T& value : values) {
+      apply(product.emplace_back(job), value);
+    }
+  }
+  jobs = std::move(product);
+}
+
+std::vector<const Variant*> chosen_variants(const Benchmark& benchmark, const Settings& settings) {
+  std::vector<std::string> names;
+  for (const Variant& variant : benchmark.variants) {
+    names.push_back(variant.name);
+  }
+  std::vector<const Variant*> variants;
+  for (const std::string& name : parse_choices(settings, "variant", names)) {
+    variants.push_back(&benchmark.variants[std::find(names.begin(), names.end(), name) - names.begin()]);
+  }
+  return variants;
+}
+
+std::vector<std::string> chosen_types(const std::vector<const Variant*>& variants, const Settings& settings) {
+  std::vector<std::string> types;
+  for (const Variant* variant : variants) {
+    std::copy_if(variant->types.begin(), variant->types.end(), std::back_inserter(types),
+                 [&](const std::string& type) { return std::count(types.begin(), types.end(), type) == 0; });
+  }
+  return parse_choices(settings, "type", types);
+}
+
+/// The text of each parameter that was given, by its flag or by --tune.
+std::map<std::string, std::string> given_parameters(const Benchmark& benchmark, const Settings& settings,
+                                                    const std::vector<const Variant*>& variants) {
+  std::map<std::string, std::string> given;
+  for (const Variant* variant : variants) {
+    for (const Parameter& p : variant->parameters) {
+      if (settings.has(option_name(p.name))) {
+        given[p.name] = join(settings.all(option_name(p.name)), ",");
+      }
+    }
+  }
+  for (const Variant& variant : benchmark.variants) {
+    for (const Parameter& p : variant.parameters) {
+      if (settings.has(option_name(p.name)) && !given.contains(p.name)) {
+        throw UsageError(fmt::format("{} applies to the variant {}, which is not chosen", option_name(p.name),
+                                     variant.name));
+      }
+    }
+  }
+  const std::vector<std::string> tunable = tunable_keys(benchmark, settings);
+  for (const std::string& setting : settings.all("tune")) {
+    if (tunable.empty()) {
+      throw UsageError("tune: the chosen variants have nothing to tune");
+    }
+    const std::string key = parse_choice("tuning", tuning_key(setting), tunable);
+    if (!given.emplace(key, setting.substr(setting.find('=') + 1)).second) {
+      throw UsageError(fmt::format("{0} is given twice; to try several values, write {0}=A,B", key));
+    }
+  }
+  return given;
+}
+
+void multiply_by_parameter(std::vector<Job>& jobs, const Parameter& parameter,
+                           const std::map<std::string, std::string>& given) {
+  const bool is_work = parameter.role == Parameter::Role::kWork;
+  if (!is_work && !given.contains(parameter.name)) {
+    return;
+  }
+  const std::string text =
+      given.contains(parameter.name) ? given.at(parameter.name) : std::to_string(parameter.standard);
+  multiply(jobs, parse_counts(parameter.name, text, {parameter.least, parameter.most}),
+           [&](Job& job, std::uint64_t value) {
+             if (!parameter.allows(value)) {
+               throw UsageError(fmt::format("{}: {} is not a power of two", parameter.name, value));
+             }
+             (is_work ? job.what.arguments : job.what.pins)[parameter.name] =
+                 static_cast<std::uint32_t>(value);
+             if (!is_work || value != parameter.standard) {
+               job.params[parameter.name] = static_cast<std::int64_t>(value);
+             }
+           });
+}
+
+void take_input(Job& job, const Settings& settings, const std::vector<std::string>& types) {
+  const std::string path = *settings.one("input");
+  if (types.size() != 1) {
+    throw UsageError(fmt::format("\"{}\" could hold {}; say which with --type", path, join(types, " or ")));
+  }
+  for (const char* other : {"size", "seed"}) {
+    if (settings.has(other)) {
+      throw UsageError(
+          fmt::format("{} cannot be given with an input file, which is used whole and as it is", other));
+    }
+  }
+  const benchmarks::InputFile file = benchmarks::inspect_input(path, types.front());
+  job.what.input = path;
+  job.what.n = file.count;
+  job.what.type = types.front();
+  job.params["input"] = file.hash;
+  job.what.benchmark->check_input(job.what);
+}
+
+std::string id_of(const Job& job) {
+  std::string id = fmt::format("{}/{}/{}", job.what.benchmark->name, job.what.variant->name, job.what.type);
+  if (job.what.n) {
+    id += fmt::format("/n={}", *job.what.n);
+  }
+  for (const auto& param : job.params) {
+    std::visit([&](const auto& value) { id += fmt::format("/{}={}", param.first, value); }, param.second);
+  }
+  return id;
+}
+
+void take_dump(std::vector<Job>& jobs, const std::string& path) {
+  const benchmarks::Case& first = jobs.front().what;
+  if (std::any_of(jobs.begin(), jobs.end(),
+                  [&](const Job& j) { return j.what.type != first.type || j.what.n != first.n; })) {
+    throw UsageError("dump saves one output; choose one --type, and one --size or an --input");
+  }
+  jobs.front().dump = path;
+  jobs.front().only_if_it_fits = false;
+}
+
+}  // namespace
+
+void limit_jobs(std::size_t count) {
+  if (count > results::kMostCases) {
+    throw UsageError(
+        fmt::format("the options multiply out to more than the limit of {} cases", results::kMostCases));
+  }
+}
+
+std::vector<std::string> tunable_keys(const Benchmark& benchmark, const Settings& settings) {
+  std::set<std::string> keys;
+  for (const Variant* variant : chosen_variants(benchmark, settings)) {
+    for (const Parameter& parameter : variant->parameters) {
+      if (parameter.role != Parameter::Role::kWork) {
+        keys.insert(parameter.name);
+      }
+    }
+  }
+  return {keys.begin(), keys.end()};
+}
+
+std::string tuning_key(const std::string& setting) {
+  if (setting.find('=') == std::string::npos) {
+    throw UsageError("tune: \"" + setting + "\" is not KEY=VALUE, such as local_size=64");
+  }
+  std::string key = lower_case(split(setting, '=').front());
+  std::replace(key.begin(), key.end(), '-', '_');
+  return key;
+}
+
+std::vector<Job> expand(const Benchmark& benchmark, const Settings& settings) {
+  const std::vector<const Variant*> variants = chosen_variants(benchmark, settings);
+  const std::vector<std::string> types = chosen_types(variants, settings);
+  const auto parameters = given_parameters(benchmark, settings, variants);
+  const auto caches = settings.has("cache") ? parse_choices(settings, "cache", {"warm", "cold"})
+                                            : std::vector<std::string>{"warm"};
+
+  Job base{.what = {.benchmark = &benchmark,
+                    .seed = parse_count("seed", settings.one("seed").value_or("1"), {.least = 0})},
+           .method = parse_method(settings),
+           .only_if_it_fits = settings.is_on("fit") || (!settings.has("size") && !settings.has("input"))};
+  if (settings.has("input")) {
+    take_input(base, settings, types);
+  }
+
+  std::vector<Job> all;
+  for (const Variant* variant : variants) {
+    base.what.variant = variant;
+    std::vector<Job> jobs{base};
+    std::vector<std::string> own_types = types;
+    std::erase_if(own_types, [&](const auto& t) {
+      return std::count(variant->types.begin(), variant->types.end(), t) == 0;
+    });
+    multiply(jobs, own_types, [](Job& job, const std::string& type) { job.what.type = type; });
+    multiply(jobs, caches, [](Job& job, const std::string& cache) {
+      job.method.cold = cache == "cold";
+      if (job.method.cold) {
+        job.params["cache"] = cache;
+      }
+    });
+    if (!base.what.input && (settings.has("size") || !variant->sizes.empty())) {
+      const std::string sizes = settings.has("size") ? join(settings.all("size"), ",") : variant->sizes;
+      multiply(jobs, parse_counts("size", sizes, {.most = kLargestSize}),
+               [](Job& job, std::uint64_t n) { job.what.n = n; });
+    }
+    for (const Parameter& parameter : variant->parameters) {
+      multiply_by_parameter(jobs, parameter, parameters);
+    }
+    all.insert(all.end(), jobs.begin(), jobs.end());
+  }
+  limit_jobs(all.size());
+  for (Job& job : all) {
+    job.id = id_of(job);
+  }
+  if (const auto dump = settings.one("dump")) {
+    take_dump(all, *dump);
+  }
+  return all;
+}
+
+}  // namespace vkbench::measure

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "benchmarks/benchmark.h"
+#include "results/record.h"
+
+namespace vkbench::measure {
+
+enum class Timer { kBest, kGpu, kWall };
+
+/// How to measure a case. docs/method.md describes the defaults.
+struct Method {
+  Timer timer = Timer::kBest;
+  std::optional<std::uint64_t> runs;    // samples; otherwise until the median is known well enough
+  std::optional<std::uint64_t> warmup;  // launches; otherwise until the rate is level
+  std::optional<double> max_time;       // seconds of sampling
+  std::optional<double> sustain;        // seconds of unbroken load after the samples
+  double cooldown = 0;                  // seconds of rest before the case's window
+  bool cold = false;
+  bool verify = true;
+};
+
+/// A case and how to measure it: plain data, so it can be listed, filtered and begun again on a new device.
+struct Job {
+  std::string id;
+  results::Fields params;
+  benchmarks::Case what;
+  Method method;
+  std::optional<std::filesystem::path> dump;
+  bool only_if_it_fits = false;  // leave it out, rather than report it as unsupported
+
+  /// An earlier run's choice. Unlike a pin it stays out of the id, and gives way if it cannot run.
+  std::optional<results::Tuning> earlier_tuning;
+
+  benchmarks::Protocol protocol() const { return what.variant->protocol; }
+  bool on_device() const { return protocol() != benchmarks::Protocol::kHost; }
+};
+
+}  // namespace vkbench::measure

@@ -1,0 +1,223 @@
+#include "measure/measurement.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "benchmarks/source.h"
+#include "gpu/shader_report.h"
+#include "gpu/shaders.h"
+#include "measure/host.h"
+#include "measure/interrupt.h"
+#include "measure/tuner.h"
+#include "results/statistics.h"
+#include "support/arithmetic.h"
+#include "support/files.h"
+
+namespace vkbench::measure {
+namespace {
+
+constexpr double kPrecision = 0.005;
+constexpr double kDefaultMaxTime = 0.5;
+
+constexpr double kRoundSeconds = 0.002;
+constexpr double kMostSamplesInRound = 15;
+constexpr std::size_t kRoundsOfFixedRuns = 10;
+
+// Rounds to a second of --max-time. Where that many have not pinned the median down, more will not.
+constexpr double kRoundsPerSecond = 120;
+
+constexpr double kWarmupStretch = 0.002;
+constexpr double kLevel = 0.01;  // a stretch that gains less than this on the last ends the warm-up
+
+}  // namespace
+
+results::Row blank_row(const Job& job) {
+  const benchmarks::Case& c = job.what;
+  return {.id = job.id,
+          .benchmark = c.benchmark->name,
+          .variant = c.variant->name,
+          .type = c.type,
+          .n = c.n,
+          .params = job.params,
+          .revision = c.benchmark->revision,
+          .seed = c.seed,
+          .unit = c.variant->unit.empty() ? c.benchmark->unit : c.variant->unit};
+}
+
+Measurement::Measurement(Bench* bench, const Job& job)
+    : bench_(bench),
+      job_(job),
+      workload_(job.what.benchmark->create(bench != nullptr ? &bench->device() : nullptr, job.what)),
+      plan_(workload_->plan(tune(bench, job, *workload_))),
+      runner_(make_runner(bench, job, plan_)) {
+  warm_up();
+}
+
+void Measurement::warm_up() {
+  const WallClock total;
+  std::uint64_t samples = 0;
+  const auto sample = [&] {
+    stop_if_interrupted();
+    const WallClock clock;
+    const double seconds = runner_->sample().seconds;
+    sample_cost_ = samples++ == 0 ? clock.seconds() : std::min(sample_cost_, clock.seconds());
+    return seconds;
+  };
+  if (job_.method.warmup) {
+    while (samples * runner_->batch() < *job_.method.warmup) {
+      sample();
+    }
+    return;
+  }
+  double previous = HUGE_VAL;
+  do {
+    std::vector<double> stretch;
+    for (const WallClock clock; stretch.empty() || clock.seconds() < kWarmupStretch;) {
+      stretch.push_back(sample());
+    }
+    if (std::exchange(previous, results::median(stretch)) * (1 - kLevel) < previous) {
+      return;
+    }
+  } while (total.seconds() < time_limit() / 2);
+}
+
+double Measurement::time_limit() const { return job_.method.max_time.value_or(kDefaultMaxTime); }
+
+double Measurement::expected_seconds() const {
+  const double sampling =
+      job_.method.runs ? static_cast<double>(*job_.method.runs) * sample_cost_ : time_limit();
+  return sampling + job_.method.sustain.value_or(0);
+}
+
+bool Measurement::wants_round() const {
+  const Method& method = job_.method;
+  if (method.runs) {
+    return walls_.size() < *method.runs && spent_ < method.max_time.value_or(HUGE_VAL);
+  }
+  if (rounds_.size() < results::kRoundsForInterval) {
+    // Unless told otherwise, go on for a while to get an interval at all.
+    return spent_ < method.max_time.value_or(4 * kDefaultMaxTime);
+  }
+  const results::Seconds seconds = results::summarize(rounds_, runner_->step());
+  const double reach =
+      std::max(seconds.median - seconds.interval->low, seconds.interval->high - seconds.median);
+  const bool known = reach <= std::max(kPrecision * seconds.median, 1.001 * runner_->step());
+  return !known && spent_ < time_limit() &&
+         static_cast<double>(rounds_.size()) < kRoundsPerSecond * time_limit();
+}
+
+std::size_t Measurement::samples_for_round() const {
+  if (const auto runs = job_.method.runs) {
+    const std::uint64_t even = divide_up(*runs - walls_.size(), kRoundsOfFixedRuns - rounds_.size());
+    return static_cast<std::size_t>(even);
+  }
+  const double fitting = sample_cost_ > 0 ? kRoundSeconds / sample_cost_ : 1;
+  return static_cast<std::size_t>(std::clamp(fitting, 1.0, kMostSamplesInRound));
+}
+
+void Measurement::take_round() {
+  if (bench_ != nullptr) {
+    bench_->hold_speed();
+  }
+  const WallClock clock;
+  // The other cases of the window have had the caches since the last round.
+  if (!job_.method.cold && job_.method.warmup != 0 && sample_cost_ < kRoundSeconds) {
+    runner_->sample();
+  }
+  std::vector<double> round;
+  for (std::size_t left = samples_for_round(); left > 0; --left) {
+    stop_if_interrupted();
+    const Sample sample = runner_->sample();
+    round.push_back(sample.seconds);
+    walls_.push_back(sample.wall);
+    if (spent_ + clock.seconds() >= job_.method.max_time.value_or(HUGE_VAL)) {
+      break;
+    }
+  }
+  sample_cost_ = sample_cost_ > 0 ? sample_cost_ : clock.seconds();
+  rounds_.push_back(std::move(round));
+  spent_ += clock.seconds();
+}
+
+/// A single sample can only be caught being too long. Many together show timestamps that are far too short.
+void Measurement::check_against_wall(double seconds) const {
+  constexpr std::size_t kEnoughSamples = 6;
+  constexpr double kWakeUp = 0.005;
+  const double quickest = *std::min_element(walls_.begin(), walls_.end());
+  if (runner_->uses_timestamps() && walls_.size() >= kEnoughSamples &&
+      quickest > 2 * seconds + 4 * bench_->clock().submission_cost + kWakeUp) {
+    throw BadTimestamp(disagreement(seconds, quickest));
+  }
+}
+
+results::Row Measurement::finish(const MeasurementOptions& options) {
+  results::Row row = blank_row(job_);
+  const results::Seconds seconds = results::summarize(rounds_, runner_->step());
+  check_against_wall(seconds.median);
+  row.timer = runner_->uses_timestamps() ? "gpu" : "wall";
+  row.batch = runner_->batch();
+  row.work = plan_.work;
+  row.working_set = plan_.working_set;
+  row.tuning = plan_.tuning;
+  row.details = plan_.details;
+  row.fallbacks = plan_.fallbacks;
+  if (job_.protocol() == benchmarks::Protocol::kDeviceTime && job_.method.timer == Timer::kBest &&
+      row.timer == "wall") {
+    row.fallbacks.push_back("wall clock: " + bench_->clock().fault);
+  }
+  if (const auto degrees = temperature()) {
+    row.details["temperature"] = *degrees;
+  }
+  describe_kernels(row, options);
+
+  if (job_.method.verify || job_.dump) {
+    workload_->reset(plan_);
+    runner_->run_once();
+  }
+  if (job_.dump) {
+    workload_->dump(*job_.dump);
+  }
+  row.details.merge(workload_->findings(plan_));
+  if (const auto mismatch = job_.method.verify ? workload_->verify(plan_) : std::nullopt) {
+    row.status = results::Status::kWrong;
+    row.reason = *mismatch;
+    return row;
+  }
+  row.verified = job_.method.verify;
+  row.seconds = seconds;
+  row.wall_seconds = results::median(walls_);
+  row.timer_step = runner_->step();
+  row.drift = results::drift(rounds_, row.timer_step);
+  row.samples = rounds_;
+  return row;
+}
+
+void Measurement::describe_kernels(results::Row& row, const MeasurementOptions& options) const {
+  std::set<gpu::Kernel> kernels;
+  for (const gpu::Dispatch& dispatch : plan_.operation) {
+    kernels.insert(dispatch.kernel);
+  }
+  std::uint64_t hash = 0;
+  for (const gpu::Kernel& kernel : kernels) {
+    hash = benchmarks::mix(hash) ^ gpu::find_shader(kernel.shader).hash;
+    row.shader_hash = fmt::format("{:016x}", hash);
+    if (!options.shader_statistics) {
+      continue;
+    }
+    const gpu::ShaderReport report = gpu::report_shader(bench_->device(), kernel);
+    const std::string name = kernel.shader.substr(kernel.shader.find('/') + 1);
+    for (const auto& [key, value] : report.statistics) {
+      row.details[fmt::format("{}: {}", name, key)] = value;
+    }
+    if (options.disassembly_folder && !report.disassembly.empty()) {
+      std::string file = fmt::format("{}.{}.txt", row.id, name);
+      std::replace(file.begin(), file.end(), '/', '_');
+      write_file(*options.disassembly_folder / file, report.disassembly);
+    }
+  }
+}
+
+}  // namespace vkbench::measure

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "benchmarks/benchmark.h"
+#include "measure/bench.h"
+#include "measure/job.h"
+#include "measure/runner.h"
+#include "results/record.h"
+
+namespace vkbench::measure {
+
+struct MeasurementOptions {
+  bool shader_statistics = false;
+  std::optional<std::filesystem::path> disassembly_folder;
+};
+
+/// The row of a job that has not been measured.
+results::Row blank_row(const Job& job);
+
+/// One job, from its allocation to its row.
+class Measurement {
+ public:
+  /// Allocates, tunes and warms up. `bench` is null for a job on the host.
+  Measurement(Bench* bench, const Job& job);
+
+  /// The most that the remaining rounds are likely to take.
+  double expected_seconds() const;
+
+  bool wants_round() const;
+  void take_round();
+
+  /// Checks the output of the pipeline that was timed.
+  results::Row finish(const MeasurementOptions& options);
+
+ private:
+  void warm_up();
+  std::size_t samples_for_round() const;
+  double time_limit() const;
+  void check_against_wall(double seconds) const;
+  void describe_kernels(results::Row& row, const MeasurementOptions& options) const;
+
+  Bench* bench_;
+  const Job& job_;
+  std::unique_ptr<benchmarks::Workload> workload_;
+  benchmarks::Plan plan_;
+  std::unique_ptr<Runner> runner_;
+  double sample_cost_ = 0;  // the host's seconds for a sample, with all that goes with it
+  double spent_ = 0;
+  results::Rounds rounds_;
+  std::vector<double> walls_;
+};
+
+}  // namespace vkbench::measure

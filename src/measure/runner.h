@@ -1,0 +1,45 @@
+// The few ways in which an operation is timed. No benchmark has a timing loop of its own.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+
+#include "benchmarks/benchmark.h"
+#include "measure/bench.h"
+#include "measure/job.h"
+#include "support/clock.h"
+
+namespace vkbench::measure {
+
+/// Seconds for each operation.
+struct Sample {
+  double seconds;  // by the runner's timer
+  double wall;
+};
+
+/// Timestamps that passed check_clock() have since contradicted the wall clock.
+struct BadTimestamp : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  virtual Sample sample() = 0;
+
+  /// Exactly one operation, for verification.
+  virtual void run_once() { sample(); }
+
+  virtual bool uses_timestamps() const { return false; }
+  virtual std::uint64_t batch() const { return 1; }
+
+  /// The timer's resolution, in seconds for each operation.
+  virtual double step() const { return WallClock::step(); }
+};
+
+/// `bench` is null for a job on the host. The runner refers to `plan`, which must outlive it.
+std::unique_ptr<Runner> make_runner(Bench* bench, const Job& job, const benchmarks::Plan& plan);
+
+}  // namespace vkbench::measure

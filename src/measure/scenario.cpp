@@ -1,0 +1,119 @@
+#include "measure/scenario.h"
+
+#include <algorithm>
+#include <set>
+
+#include "measure/expand.h"
+#include "measure/options.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace vkbench::measure {
+namespace {
+
+constexpr std::uint64_t kLargestFile = 4U << 20U;
+
+bool contains(const std::vector<std::string>& list, const std::string& item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+/// The entry's settings under the overrides that apply to it.
+Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, const Settings& overrides) {
+  Settings settings = entry.settings;
+  const bool has_input = settings.has("input");
+  if (has_input && scenario.file) {
+    settings.values["input"] = {(scenario.file->parent_path() / *settings.one("input")).string()};
+  }
+  if (overrides.has("runs")) {
+    settings.values.erase("max-time");
+  }
+  const bool has_size = !has_input && !entry.benchmark->variants.front().sizes.empty();
+  for (const Option& option : common_options()) {
+    const std::string& name = option.name;
+    const bool applies = !contains({"variant", "type", "tune"}, name) && (name != "size" || has_size) &&
+                         (name != "seed" || !has_input);
+    if (overrides.has(name) && applies) {
+      settings.values[name] = overrides.all(name);
+    }
+  }
+  if (overrides.has("size") && !overrides.has("fit")) {
+    settings.values.erase("fit");
+  }
+  for (const std::string& pin : overrides.all("tune")) {
+    if (const std::string key = tuning_key(pin); contains(tunable_keys(*entry.benchmark, settings), key)) {
+      settings.values.erase(option_name(key));
+      std::erase_if(settings.values["tune"], [&](const std::string& own) { return tuning_key(own) == key; });
+      settings.values["tune"].push_back(pin);
+    }
+  }
+  return settings;
+}
+
+/// Keeps the jobs whose `name_of` is among the values of the option.
+template <typename NameOf>
+void choose(std::vector<Job>& jobs, const Settings& overrides, const std::string& option,
+            const NameOf& name_of) {
+  std::set<std::string> present;
+  std::transform(jobs.begin(), jobs.end(), std::inserter(present, present.end()), name_of);
+  const std::vector<std::string> chosen = parse_choices(overrides, option, {present.begin(), present.end()});
+  std::erase_if(jobs, [&](const Job& job) { return !contains(chosen, name_of(job)); });
+}
+
+void refuse_unused_pins(const std::vector<Job>& jobs, const Settings& overrides) {
+  for (const std::string& pin : overrides.all("tune")) {
+    const std::string key = tuning_key(pin);
+    if (std::none_of(jobs.begin(), jobs.end(), [&](const Job& job) { return job.what.pins.contains(key); })) {
+      throw UsageError("tune: none of the cases has the tuning \"" + key + "\"");
+    }
+  }
+}
+
+}  // namespace
+
+Scenario load_scenario(const std::string& name_or_path) {
+  std::vector<std::string> names;
+  for (const auto& [name, text] : built_in_scenarios()) {
+    if (name == lower_case(name_or_path)) {
+      return parse_scenario(text, name);
+    }
+    names.push_back(name);
+  }
+  const std::filesystem::path path(name_or_path);
+  if (std::error_code absent; path == path.stem() && !std::filesystem::exists(path, absent)) {
+    throw UsageError("no scenario or file is named \"" + name_or_path + "\"; " +
+                     suggest(name_or_path, names));
+  }
+  Scenario scenario = parse_scenario(read_file(path, kLargestFile), name_or_path);
+  scenario.name = path.stem().string();
+  scenario.file = path;
+  return scenario;
+}
+
+std::vector<Job> expand(const Scenario& scenario, const Settings& overrides) {
+  parse_method(overrides);  // so that a bad flag is not blamed on the scenario
+  const bool may_collide = overrides.has("size") || overrides.has("cache") || overrides.has("tune");
+  std::vector<Job> jobs;
+  std::set<std::string> ids;
+  std::size_t expanded = 0;
+  for (const Scenario::Entry& entry : scenario.entries) {
+    try {
+      for (Job& job : expand(*entry.benchmark, overridden(scenario, entry, overrides))) {
+        limit_jobs(++expanded);
+        if (ids.insert(job.id).second) {
+          jobs.push_back(std::move(job));
+        } else if (!may_collide) {
+          throw UsageError("the case " + job.id + " is in an earlier entry too");
+        }
+      }
+    } catch (const UsageError& error) {
+      throw UsageError(entry.place + ": " + error.what());
+    }
+  }
+  choose(jobs, overrides, "variant", [](const Job& job) { return job.what.variant->name; });
+  choose(jobs, overrides, "type", [](const Job& job) { return job.what.type; });
+  refuse_unused_pins(jobs, overrides);
+  return jobs;
+}
+
+}  // namespace vkbench::measure

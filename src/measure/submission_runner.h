@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+
+#include "gpu/commands.h"
+#include "measure/runner.h"
+
+namespace vkbench::measure {
+
+/// Times an operation that is submitted and awaited. A long one is cut, between dispatches, into
+/// submissions that no watchdog objects to, and their times are added.
+class SubmissionRunner final : public Runner {
+ public:
+  enum class Timing {
+    kTimestamps,  // one operation between two of them
+    kBatched,     // the wall clock, over enough operations to dwarf the cost of a submission
+    kAwaited,     // the wall clock, over one operation
+  };
+
+  SubmissionRunner(Bench& bench, const gpu::Operation& operation, Timing timing, bool cold);
+
+  Sample sample() override;
+  void run_once() override;
+  bool uses_timestamps() const override { return stopwatch_.has_value(); }
+  std::uint64_t batch() const override { return batch_; }
+  double step() const override;
+
+ private:
+  using Slice = std::span<const gpu::Dispatch>;
+
+  std::vector<Slice> cut(const gpu::Operation& operation);
+  void grow_batch(const gpu::Operation& operation);
+  double read_stopwatch(double wall);
+
+  Bench& bench_;
+  gpu::Device& device_;
+  bool cold_;
+  std::optional<gpu::Stopwatch> stopwatch_;
+  std::deque<gpu::Commands> submissions_;
+  std::optional<gpu::Commands> batched_;
+  std::uint64_t batch_ = 1;
+};
+
+}  // namespace vkbench::measure

@@ -1,0 +1,192 @@
+#include "measure/tuner.h"
+
+#include <algorithm>
+#include <list>
+
+#include "measure/interrupt.h"
+#include "measure/runner.h"
+#include "results/statistics.h"
+#include "support/error.h"
+
+namespace vkbench::measure {
+namespace {
+
+using benchmarks::Plan;
+using benchmarks::Workload;
+using results::Tuning;
+
+/// Calibrated work takes one to two times this: long enough to hide the launch, and far from any watchdog.
+constexpr double kCalibratedSeconds = 0.006;
+
+constexpr int kHeats = 3;
+constexpr double kHeatSeconds = 0.0005;  // for each candidate
+constexpr double kHopeless = 0.8;        // of the best rate: not worth another heat
+
+/// A software device spends seconds compiling each candidate, and its speed is of no interest in itself.
+constexpr std::size_t kSoftwareCandidates = 2;
+
+struct Entrant {
+  Tuning tuning;
+  Plan plan;
+  std::unique_ptr<Runner> runner;
+  std::vector<double> rates;  // one for each heat
+
+  double rate() const { return results::median(rates); }
+};
+
+std::vector<Tuning> pinned_candidates(const Job& job, const Workload& workload) {
+  std::vector<Tuning> tunings;
+  for (const Tuning& candidate : workload.candidates()) {
+    Tuning tuning = job.what.pins;
+    tuning.insert(candidate.begin(), candidate.end());
+    if (std::count(tunings.begin(), tunings.end(), tuning) == 0) {
+      tunings.push_back(tuning);
+    }
+  }
+  return tunings;
+}
+
+/// Throws Unsupported if the device cannot run the tuning.
+Plan checked_trial(gpu::Device& device, Workload& workload, const Tuning& tuning) {
+  Plan plan = workload.trial(tuning);
+  for (const gpu::Dispatch& dispatch : plan.operation) {
+    device.pipelines().require_support(dispatch.kernel);
+  }
+  return plan;
+}
+
+/// Whether an earlier run's tuning is whole, within bounds, and can run here. Its file may have been edited,
+/// or come from a version with other kernels.
+bool can_reuse(gpu::Device& device, const Job& job, Workload& workload, const Tuning& example) {
+  const Tuning& earlier = *job.earlier_tuning;
+  const auto& parameters = job.what.variant->parameters;
+  const auto is_given = [&](const auto& item) { return earlier.contains(item.first); };
+  const auto is_allowed = [&](const auto& item) {
+    const auto found = std::find_if(parameters.begin(), parameters.end(),
+                                    [&](const auto& p) { return p.name == item.first; });
+    return found != parameters.end() ? found->allows(item.second) : item.second > 0;
+  };
+  if (!std::all_of(example.begin(), example.end(), is_given) ||
+      !std::all_of(earlier.begin(), earlier.end(), is_allowed)) {
+    return false;
+  }
+  try {
+    checked_trial(device, workload, earlier);
+    return true;
+  } catch (const Unsupported&) {
+    return false;
+  }
+}
+
+class Race {
+ public:
+  Race(Bench& bench, const Job& job, Workload& workload) : bench_(bench), job_(job), workload_(workload) {}
+
+  void enter(const std::vector<Tuning>& tunings) {
+    std::vector<gpu::Kernel> kernels;
+    for (const Tuning& tuning : tunings) {
+      if (bench_.device().adapter().is_software() && entrants_.size() == kSoftwareCandidates) {
+        break;
+      }
+      attempt([&] {
+        Plan plan = checked_trial(bench_.device(), workload_, tuning);
+        for (const gpu::Dispatch& dispatch : plan.operation) {
+          kernels.push_back(dispatch.kernel);
+        }
+        entrants_.push_back({tuning, std::move(plan)});
+      });
+    }
+    bench_.device().pipelines().prepare(kernels);
+  }
+
+  Tuning run() {
+    if (entrants_.size() == 1 && !workload_.doubled(entrants_.front().tuning)) {
+      return entrants_.front().tuning;
+    }
+    bench_.hold_speed();
+    entrants_.remove_if([&](Entrant& entrant) { return !attempt([&] { calibrate(entrant); }); });
+    if (entrants_.empty()) {
+      std::rethrow_exception(first_failure_);
+    }
+    // The candidates take turns, so that a clock that is still rising favours none.
+    for (int heat = 0; heat < kHeats && entrants_.size() > 1; ++heat) {
+      std::for_each(entrants_.begin(), entrants_.end(), run_heat);
+      entrants_.remove_if([cut = kHopeless * best().rate()](const Entrant& e) { return e.rate() < cut; });
+    }
+    return best().tuning;
+  }
+
+ private:
+  /// A candidate that does not fit only drops out. One that the driver fails on fails the case.
+  template <typename Step>
+  bool attempt(const Step& step) {
+    stop_if_interrupted();
+    try {
+      step();
+      return true;
+    } catch (const Unsupported&) {
+      first_failure_ = first_failure_ ? first_failure_ : std::current_exception();
+      return false;
+    }
+  }
+
+  void calibrate(Entrant& entrant) {
+    for (;;) {
+      entrant.runner = make_runner(&bench_, job_, entrant.plan);
+      double seconds = entrant.runner->sample().seconds;
+      if (seconds >= kCalibratedSeconds && workload_.doubled(entrant.tuning)) {
+        seconds =
+            std::min(seconds, entrant.runner->sample().seconds);  // the first may have included compiling
+      }
+      // At most four doublings at once, in case the time grows faster than the work.
+      int doublings = 0;
+      for (std::optional<Tuning> larger;
+           doublings < 4 && seconds < kCalibratedSeconds && (larger = workload_.doubled(entrant.tuning));) {
+        entrant.tuning = *larger;
+        seconds *= 2;
+        ++doublings;
+      }
+      if (doublings == 0) {
+        return;
+      }
+      entrant.runner.reset();
+      entrant.plan = workload_.trial(entrant.tuning);
+    }
+  }
+
+  static void run_heat(Entrant& entrant) {
+    std::vector<double> times;
+    for (const WallClock clock; times.empty() || clock.seconds() < kHeatSeconds;) {
+      times.push_back(entrant.runner->sample().seconds);
+    }
+    entrant.rates.push_back(static_cast<double>(entrant.plan.work) / results::median(times));
+  }
+
+  const Entrant& best() const {
+    return *std::max_element(entrants_.begin(), entrants_.end(),
+                             [](const Entrant& a, const Entrant& b) { return a.rate() < b.rate(); });
+  }
+
+  Bench& bench_;
+  const Job& job_;
+  Workload& workload_;
+  std::list<Entrant> entrants_;  // a runner refers to its entrant's plan
+  std::exception_ptr first_failure_;
+};
+
+}  // namespace
+
+Tuning tune(Bench* bench, const Job& job, Workload& workload) {
+  const std::vector<Tuning> tunings = pinned_candidates(job, workload);
+  if (!job.on_device()) {
+    return tunings.front();
+  }
+  if (job.earlier_tuning && can_reuse(bench->device(), job, workload, tunings.front())) {
+    return *job.earlier_tuning;
+  }
+  Race race(*bench, job, workload);
+  race.enter(tunings);
+  return race.run();
+}
+
+}  // namespace vkbench::measure

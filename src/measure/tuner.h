@@ -1,0 +1,13 @@
+#pragma once
+
+#include "benchmarks/benchmark.h"
+#include "measure/bench.h"
+#include "measure/job.h"
+
+namespace vkbench::measure {
+
+/// Calibrates each candidate that fits the device, races them briefly, and returns the fastest.
+/// If none can run, throws what the first one threw.
+results::Tuning tune(Bench* bench, const Job& job, benchmarks::Workload& workload);
+
+}  // namespace vkbench::measure
