@@ -4,7 +4,8 @@
 // so nothing here reads gl_SubgroupSize. One of these is defined:
 //   LANES_arithmetic  a team is a subgroup, and has the driver's own sums
 //   LANES_shuffle     a team is a subgroup, and everything is made of shuffles
-//   LANES_emulated    the shuffles go through shared memory, and with one lane they vanish
+//   LANES_emulated    the shuffles go through shared memory
+//   LANES_single      a team is one invocation, which needs neither
 // Since the emulation has barriers, the whole workgroup must call these functions together.
 
 layout(constant_id = 1) const uint LANES = 1;
@@ -30,9 +31,13 @@ lane_t lanes_sum_before(lane_t value, out lane_t total) {
 
 lane_t lanes_xor(lane_t value, uint mask) { return subgroupShuffleXor(value, mask); }
 
+#elif defined(LANES_single)
+
+lane_t lanes_xor(lane_t value, uint mask) { return value; }
+
 #else
 
-shared lane_t lane_values[LANES > 1 ? LOCAL_SIZE : 1];
+shared lane_t lane_values[LOCAL_SIZE];
 
 lane_t lanes_xor(lane_t value, uint mask) {
   barrier();  // the previous exchange has been read

@@ -1,5 +1,5 @@
 // The last pass of each doubling: sorts each block, which the merges have left bitonic.
-// variants: TYPE=u32,u64,u32x2 LANES=shuffle,emulated
+// variants: TYPE=u32,u64,u32x2 LANES=shuffle,emulated,single
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/grid.glsl"

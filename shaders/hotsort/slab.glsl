@@ -1,16 +1,10 @@
 // A slab is a team's lanes times their registers. Sorted, it runs through lane 0's registers, then lane 1's.
 // In memory it is kept in slab order, register by register, so that the lanes touch consecutive keys.
 
-#ifdef TYPE_u64
-// Shuffling 64-bit integers would need one more feature.
-#define lane_t uvec2
+#define lane_t uint
 #include "common/lanes.glsl"
-key_t key_from(key_t key, uint mask) { return packUint2x32(lanes_xor(unpackUint2x32(key), mask)); }
-#else
-#define lane_t key_t
-#include "common/lanes.glsl"
-key_t key_from(key_t key, uint mask) { return lanes_xor(key, mask); }
-#endif
+
+uvec2 lanes_xor(uvec2 key, uint mask) { return uvec2(lanes_xor(key.x, mask), lanes_xor(key.y, mask)); }
 
 const uint SLAB = LANES * KEYS;
 
@@ -20,8 +14,8 @@ uint slab_place(uint i) { return team() * SLAB + i * LANES + lane(); }
 void flip_lanes(uint bit) {
   const bool upper = (lane() & bit) != 0;
   [[unroll]] for (uint i = 0; i < KEYS / 2; ++i) {
-    const key_t last = key_from(keys[KEYS - 1 - i], 2 * bit - 1);
-    const key_t first = key_from(keys[i], 2 * bit - 1);
+    const key_t last = lanes_xor(keys[KEYS - 1 - i], 2 * bit - 1);
+    const key_t first = lanes_xor(keys[i], 2 * bit - 1);
     keys[i] = extreme(keys[i], last, upper);
     keys[KEYS - 1 - i] = extreme(keys[KEYS - 1 - i], first, upper);
   }
@@ -30,7 +24,7 @@ void flip_lanes(uint bit) {
 void halve_lanes(uint bit) {
   const bool upper = (lane() & bit) != 0;
   [[unroll]] for (uint i = 0; i < KEYS; ++i) {
-    keys[i] = extreme(keys[i], key_from(keys[i], bit), upper);
+    keys[i] = extreme(keys[i], lanes_xor(keys[i], bit), upper);
   }
 }
 

@@ -1,5 +1,5 @@
 // The first pass: sorts each block of the input.
-// variants: TYPE=u32,u64,u32x2 LANES=shuffle,emulated
+// variants: TYPE=u32,u64,u32x2 LANES=shuffle,emulated,single
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/grid.glsl"

@@ -1,5 +1,5 @@
 // The way up of a multi-level scan: the sum of each tile.
-// variants: TYPE=u32,f32 LANES=arithmetic,emulated
+// variants: TYPE=u32,f32 LANES=arithmetic,emulated,single
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/grid.glsl"

@@ -1,6 +1,6 @@
 // An inclusive scan that reads and writes each element once. It builds its sums from shuffles: NVIDIA's 580
 // driver miscompiles subgroupAdd on integers in this kernel.
-// variants: TYPE=u32,f32 LANES=shuffle,emulated
+// variants: TYPE=u32,f32 LANES=shuffle,emulated,single
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/grid.glsl"

@@ -1,5 +1,5 @@
 // The way down of a multi-level scan: each tile's scan, on top of the scanned sums of the level above.
-// variants: TYPE=u32,f32 LANES=arithmetic,emulated
+// variants: TYPE=u32,f32 LANES=arithmetic,emulated,single
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common/grid.glsl"

@@ -105,7 +105,7 @@ void HotsortKernels::plan(Plan& plan, const gpu::Buffer& input, const gpu::Buffe
   const bool in_words = type_ == "u64" && !device_.adapter().has(gpu::Feature::kInt64);
   const std::string type = in_words ? "u32x2" : type_;
   const auto block_kernel = [&](const std::string& name) {
-    return lanes_.kernel(plan, "hotsort/" + name + "." + type, {log_of(keys)}, block * key_bytes, key_bytes);
+    return lanes_.kernel(plan, "hotsort/" + name + "." + type, {log_of(keys)}, block * key_bytes);
   };
 
   Passes passes{plan.operation, static_cast<std::uint32_t>(n_), static_cast<std::uint32_t>(padded), block};

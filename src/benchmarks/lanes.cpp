@@ -20,25 +20,31 @@ Lanes::Lanes(gpu::Device& device, VkSubgroupFeatureFlags operation)
 }
 
 gpu::Kernel Lanes::kernel(Plan& plan, const std::string& shader, std::vector<std::uint32_t> constants,
-                          std::uint64_t shared_bytes, std::uint64_t value_bytes) const {
+                          std::uint64_t shared_bytes) const {
   const std::uint32_t local_size = plan.tuning.at("local_size");
   const std::uint32_t lanes = operation_ == 0 ? 1 : plan.tuning.at("lanes");
   if (lanes > local_size) {
     throw Unsupported(fmt::format("a local_size of {} is less than {} lanes", local_size, lanes));
   }
-  const bool native = lanes == native_;
-  if (native && native_ != reported_) {
-    plan.fallbacks = {fmt::format("subgroups of {}, though the driver reports {}", native_, reported_)};
-  } else if (!native && operation_ != 0) {
-    plan.fallbacks = {lanes == 1 ? "shared memory in place of subgroups"
-                                 : fmt::format("emulated subgroups of {}", lanes)};
-  }
   constants.insert(constants.begin(), lanes);
-  return {.shader = shader + "." + (native ? gpu::subgroup_operation_names(operation_) : "emulated"),
-          .local_size = local_size,
-          .constants = constants,
-          .shared_bytes = shared_bytes + (native || lanes == 1 ? 0 : local_size * value_bytes),
-          .subgroup_operations = native ? operation_ : 0};
+  gpu::Kernel kernel{shader, local_size, constants, shared_bytes};
+  if (lanes == native_) {
+    kernel.shader += "." + gpu::subgroup_operation_names(operation_);
+    kernel.subgroup_operations = operation_;
+    if (native_ != reported_) {
+      plan.fallbacks = {fmt::format("subgroups of {}, though the driver reports {}", native_, reported_)};
+    }
+  } else if (lanes == 1) {
+    kernel.shader += ".single";
+    if (operation_ != 0) {
+      plan.fallbacks = {"shared memory in place of subgroups"};
+    }
+  } else {
+    kernel.shader += ".emulated";
+    kernel.shared_bytes += std::uint64_t{4} * local_size;
+    plan.fallbacks = {fmt::format("emulated subgroups of {}", lanes)};
+  }
+  return kernel;
 }
 
 std::uint32_t fit_local_size(gpu::Device& device, std::uint64_t wanted, bool uses_subgroups) {

@@ -25,10 +25,9 @@ class Lanes {
   /// Why the device's subgroups are not used; empty if they can be.
   const std::string& obstacle() const { return obstacle_; }
 
-  /// `shader` with the plan's local_size and lanes, followed by `constants`. Teams exchange values of
-  /// `value_bytes`. Notes in the plan what it falls back on.
+  /// `shader` with the plan's local_size and lanes, followed by `constants`. Notes any fallback in the plan.
   gpu::Kernel kernel(Plan& plan, const std::string& shader, std::vector<std::uint32_t> constants,
-                     std::uint64_t shared_bytes, std::uint64_t value_bytes) const;
+                     std::uint64_t shared_bytes) const;
 
  private:
   VkSubgroupFeatureFlags operation_;

@@ -117,9 +117,17 @@ std::set<Feature> offered_features(VkPhysicalDevice physical, std::uint32_t vers
   FeatureChain query(features, false);
   vkGetPhysicalDeviceFeatures2(physical, &query.head());
   std::erase_if(features, [&](Feature f) { return query.flag(f) != nullptr && *query.flag(f) == VK_FALSE; });
-  // Enabled alone, the memory model would forbid the device-scope atomics that plain GLSL compiles to.
-  if (!features.contains(Feature::kMemoryModelDeviceScope)) {
-    features.erase(Feature::kMemoryModel);
+  // In order: each is dropped without the second. Alone, the memory model would forbid the device-scope
+  // atomics that plain GLSL compiles to.
+  for (const auto& [feature, needed] : {std::pair{Feature::kMemoryModel, Feature::kMemoryModelDeviceScope},
+                                        {Feature::kMatrix, Feature::kMemoryModel},
+                                        {Feature::kBfloat16Matrix, Feature::kMatrix},
+                                        {Feature::kMatrixWorkgroupScope, Feature::kMatrix},
+                                        {Feature::kMatrixFlexibleDimensions, Feature::kMatrix},
+                                        {Feature::kMatrixTensorAddressing, Feature::kMatrix}}) {
+    if (!features.contains(needed)) {
+      features.erase(feature);
+    }
   }
   return features;
 }
