@@ -5,5 +5,6 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_missing "${build_packages[@]}" libgtest-dev libgmock-dev vulkan-validationlayers
+"$root/scripts/drivers.sh"
 build all -DVKBENCH_TESTS=ON -DVKBENCH_WERROR=ON
 ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
