@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "report/csv.h"
+#include "report/machine_formats.h"
 #include "report/record_report.h"
 #include "results/json.h"
 #include "support/error.h"
@@ -57,13 +58,26 @@ std::pair<std::string, std::filesystem::path> parse_output(const std::vector<For
 }
 
 std::vector<Format> record_formats() {
-  return {{"table", ".txt"}, {"json", ".json"}, {"csv", ".csv"}, {"markdown", ".md"}};
+  return {{"table", ".txt"},    {"json", ".json"}, {"csv", ".csv"}, {"markdown", ".md"},
+          {"google-benchmark"}, {"github-action"}, {"bencher"},     {"none"}};
 }
 
 Destinations::Render renderer(const results::Record& record) {
   return [&record](const std::string& format) {
     if (format == "json") {
       return results::to_json(record);
+    }
+    if (format == "google-benchmark") {
+      return report::to_google_benchmark(record);
+    }
+    if (format == "github-action") {
+      return report::to_github_action(record);
+    }
+    if (format == "bencher") {
+      return report::to_bencher(record);
+    }
+    if (format == "none") {
+      return std::string();
     }
     if (format == "csv") {
       return report::to_csv({&record, 1});

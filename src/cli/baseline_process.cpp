@@ -1,0 +1,80 @@
+#include "cli/baseline_process.h"
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+
+#ifdef _WIN32
+#include <process.h>
+#else
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+namespace vkbench::cli {
+namespace {
+
+std::string own_path() {
+#if defined(_WIN32)
+  char* path = nullptr;
+  _get_pgmptr(&path);
+  return path;
+#elif defined(__APPLE__)
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return path.data();
+#else
+  return std::filesystem::read_symlink("/proc/self/exe").string();
+#endif
+}
+
+/// Windows hands a program one string, which its C library splits at spaces outside quotes.
+std::string as_one_word(const std::string& argument) {
+#ifdef _WIN32
+  std::string quoted = "\"";
+  std::size_t backslashes = 0;
+  for (const char c : argument) {
+    quoted.append(c == '"' ? backslashes + 1 : 0, '\\') += c;
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+  }
+  return quoted.append(backslashes, '\\') + '"';
+#else
+  return argument;
+#endif
+}
+
+}  // namespace
+
+int run_again(std::vector<std::string> arguments) {
+  const std::string program = own_path();
+  arguments.insert(arguments.begin(), program);
+  std::vector<char*> words(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = as_one_word(arguments[i]);
+    words[i] = arguments[i].data();
+  }
+#ifdef _WIN32
+  if (const auto code = _spawnv(_P_WAIT, program.c_str(), words.data()); code != -1) {
+    return static_cast<int>(code);
+  }
+#else
+  const pid_t child = fork();
+  if (child == 0) {
+    execv(program.c_str(), words.data());
+    _exit(127);
+  }
+  if (int status = 0; child > 0 && waitpid(child, &status, 0) == child) {
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  }
+#endif
+  throw std::system_error(errno, std::generic_category(), "cannot start " + program);
+}
+
+}  // namespace vkbench::cli

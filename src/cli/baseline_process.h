@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace vkbench::cli {
+
+/// Runs this executable again, with no shell, and waits. Gives its exit code, or 128 plus the signal
+/// that ended it.
+int run_again(std::vector<std::string> arguments);
+
+}  // namespace vkbench::cli
