@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 /// A name that breaks under any missing or doubled quoting.
-const std::string kAwkward = "it's \"a\" $HOME `id` & b;*\\";
+const std::string kAwkward = R"(it's "a" $HOME `id` & b;*\)";
 
 std::string bytes(const std::vector<std::uint32_t>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]};
@@ -23,6 +23,9 @@ std::string bytes(const std::vector<std::uint32_t>& values) {
 class Android : public testing::Test {
  protected:
   Android() : environment_(lavapipe()) {
+    const char* search = std::getenv("PATH");
+    const std::string path =
+        VKBENCH_SOURCE_DIR "/tests/android:" + std::string(search == nullptr ? "" : search);
     std::string kept;
     for (const auto& [name, value] : environment_) {
       kept += name + " ";
@@ -33,7 +36,7 @@ class Android : public testing::Test {
                          {"ANDROID_SERIAL", ""},
                          {"ANDROID_NDK_HOME", ""},
                          {"VKBENCH_ANDROID_DIR", phone_.path("home")},
-                         {"PATH", VKBENCH_SOURCE_DIR "/tests/android:" + std::string(std::getenv("PATH"))}});
+                         {"PATH", path}});
   }
 
   pid_t start(Words arguments, const std::string& executable) const {
