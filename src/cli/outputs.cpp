@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "report/csv.h"
+#include "report/html.h"
 #include "report/machine_formats.h"
 #include "report/record_report.h"
 #include "results/json.h"
@@ -58,8 +59,9 @@ std::pair<std::string, std::filesystem::path> parse_output(const std::vector<For
 }
 
 std::vector<Format> record_formats() {
-  return {{"table", ".txt"},    {"json", ".json"}, {"csv", ".csv"}, {"markdown", ".md"},
-          {"google-benchmark"}, {"github-action"}, {"bencher"},     {"none"}};
+  return {{"table", ".txt"},   {"json", ".json"}, {"csv", ".csv"},
+          {"markdown", ".md"}, {"html", ".html"}, {"google-benchmark"},
+          {"github-action"},   {"bencher"},       {"none"}};
 }
 
 Destinations::Render renderer(const results::Record& record) {
@@ -78,6 +80,9 @@ Destinations::Render renderer(const results::Record& record) {
     }
     if (format == "none") {
       return std::string();
+    }
+    if (format == "html") {
+      return report::to_html(record);
     }
     if (format == "csv") {
       return report::to_csv({&record, 1});

@@ -57,6 +57,32 @@ std::string to_json(const results::Verdict& verdict) {
   return json_text(std::move(json), "cases");
 }
 
+std::string to_json(const results::Comparison& comparison) {
+  Json json;
+  for (const results::Profile& run : comparison.runs) {
+    json["runs"].push_back(run.record().title());
+  }
+  for (const auto& benchmark : comparison.benchmarks) {
+    json["geometric_means"][benchmark.name] = {{"cases", benchmark.common}, {"ratios", benchmark.means}};
+    for (const auto& each : benchmark.cases) {
+      Json& entry = json["cases"].emplace_back();
+      entry["id"] = each.first->id;
+      for (std::size_t run = 0; run < each.rows.size(); ++run) {
+        Json& result = entry["results"].emplace_back();
+        if (const Row* row = each.rows[run]) {
+          result["status"] = to_string(row->status);
+          result["rate"] = row->seconds ? Json(rounded(row->rate())) : Json();
+          result["unit"] = row->unit;
+          result["timer"] = row->timer;
+          result["ratio"] = or_null(each.ratio(run));
+          result["share"] = or_null(comparison.runs[run].share(*row));
+        }
+      }
+    }
+  }
+  return json_text(std::move(json), "cases");
+}
+
 std::string to_google_benchmark(const results::Record& record) {
   Json json;
   json["context"] = {{"date", record.run.started},

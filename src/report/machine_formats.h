@@ -3,12 +3,14 @@
 
 #include <string>
 
+#include "results/comparison.h"
 #include "results/record.h"
 #include "results/verdict.h"
 
 namespace vkbench::report {
 
 std::string to_json(const results::Verdict& verdict);
+std::string to_json(const results::Comparison& comparison);
 
 /// As --benchmark_format=json. A row with no rate is an entry with `error_occurred`.
 std::string to_google_benchmark(const results::Record& record);

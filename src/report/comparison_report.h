@@ -1,0 +1,16 @@
+#pragma once
+
+#include "report/document.h"
+#include "results/comparison.h"
+
+namespace vkbench::report {
+
+/// The runs, each device's plateaus, then every case.
+Document describe(const results::Comparison& comparison);
+
+/// What a table's heading calls the run at this index: "R1".
+std::string run_tag(std::size_t run);
+
+Table device_table(const std::vector<results::Profile>& runs);
+
+}  // namespace vkbench::report

@@ -1,0 +1,121 @@
+#include "results/series.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/text.h"
+
+namespace vkbench::results {
+namespace {
+
+constexpr double kLaunchSeconds = 10e-6;  // an empty kernel takes a third of this on a fast GPU
+constexpr std::uint64_t kLargestCache = 64U << 20U;
+constexpr double kThrottledSlowdown = 1.05;
+
+std::optional<double> sustained_rate(const Row& row) {
+  const auto found = row.details.find("sustained_rate");
+  if (found == row.details.end()) {
+    return std::nullopt;
+  }
+  if (const auto* whole = std::get_if<std::int64_t>(&found->second)) {
+    return static_cast<double>(*whole);
+  }
+  const auto* rate = std::get_if<double>(&found->second);
+  return rate == nullptr ? std::nullopt : std::optional(*rate);
+}
+
+bool is_arithmetic(const Row& row) { return row.unit == "FLOP/s" || row.unit == "OP/s"; }
+
+/// Names the ceiling that bounds this row; empty if none does.
+std::string ceiling_name(const Row& row) {
+  const bool other_memory = row.benchmark == "bandwidth" && row.variant != "read" && row.variant != "write" &&
+                            row.variant != "copy";
+  if (row.on_cpu() || other_memory) {
+    return "";
+  }
+  if (is_arithmetic(row)) {
+    return row.unit + row.type;
+  }
+  return row.unit == "B/s" ? row.unit : "";
+}
+
+}  // namespace
+
+double Series::plateau() const { return sustained_rate(largest()).value_or(largest().rate()); }
+
+Caveats Series::plateau_caveats() const {
+  Caveats found = caveats(largest());
+  const bool streams = largest().unit == "B/s" || largest().unit == "keys/s";
+  found.cached = streams && largest().working_set < kLargestCache;
+  return found;
+}
+
+Caveats Series::caveats(const Row& row) const {
+  const double time = row.seconds.value().median;
+  // Where four times the work takes less than twice the time, the fixed cost dominates.
+  const bool flat = std::any_of(rows.begin(), rows.end(), [&](const Row* other) {
+    return row.n && other->n && *other->n / 4 >= *row.n && other->seconds->median < 2 * time;
+  });
+  return {.launch_bound = !row.on_cpu() && row.unit != "launches/s" && (flat || time < kLaunchSeconds),
+          .cached = row.unit == "B/s" && row.rate() > 1.1 * largest().rate(),
+          .throttled = 1 + row.drift.value_or(0) > kThrottledSlowdown ||
+                       row.rate() > kThrottledSlowdown * sustained_rate(row).value_or(row.rate())};
+}
+
+std::string series_name(const Row& row) {
+  std::string name = lower_case(row.id);
+  if (const std::size_t start = name.find("/n="); start != std::string::npos) {
+    name.erase(start, name.find_first_of("/,", start + 1) - start);
+  }
+  return name;
+}
+
+Profile::Profile(const Record& record) : record_(&record) {
+  for (const Row& row : record.rows) {
+    if (row.seconds) {
+      series_[series_name(row)].rows.push_back(&row);
+    }
+  }
+  for (auto& [name, series] : series_) {
+    std::sort(series.rows.begin(), series.rows.end(), [](const Row* a, const Row* b) { return a->n < b->n; });
+    const std::string ceiling = ceiling_name(series.largest());
+    if (!ceiling.empty() && !series.plateau_caveats().cached) {
+      ceilings_[ceiling] = std::max(ceilings_[ceiling], series.largest().rate());
+    }
+  }
+}
+
+std::optional<double> Profile::share(const Row& row) const {
+  const auto ceiling = ceilings_.find(ceiling_name(row));
+  return ceiling == ceilings_.end() ? std::nullopt : std::optional(row.rate() / ceiling->second);
+}
+
+std::vector<Crossover> Profile::crossovers() const {
+  struct Best {
+    double cpu = HUGE_VAL;
+    double device = HUGE_VAL;
+  };
+  std::map<std::string, std::map<std::uint64_t, Best>> races;
+  for (const Row& row : record_->rows) {
+    if (row.seconds && row.n && row.params.empty() && row.unit != "launches/s") {
+      Best& best = races[row.benchmark + "/" + row.type][*row.n];
+      double& time = row.on_cpu() ? best.cpu : best.device;
+      time = std::min(time, std::max(row.wall_seconds, row.seconds->median));
+    }
+  }
+  std::vector<Crossover> found;
+  for (auto& [name, sizes] : races) {
+    std::erase_if(sizes, [](const auto& size) { return std::isinf(size.second.cpu + size.second.device); });
+    if (!sizes.empty()) {
+      Crossover& crossover =
+          found.emplace_back(Crossover{name, {}, sizes.begin()->first, sizes.rbegin()->first});
+      for (auto size = sizes.rbegin(); size != sizes.rend() && size->second.device < size->second.cpu;
+           ++size) {
+        crossover.n = size->first;
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace vkbench::results
