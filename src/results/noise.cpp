@@ -8,14 +8,31 @@
 #include "results/statistics.h"
 
 namespace vkbench::results {
+namespace {
+
+double median_distance(std::vector<double> values) {
+  const double middle = median(values);
+  for (double& value : values) {
+    value = std::abs(value - middle);
+  }
+  return median(values);
+}
+
+}  // namespace
 
 double log_cost(const Row& row) { return -std::log(row.rate()); }
 
 double error_within(const Row& row) {
+  // For normal noise: 1.483 median distances make a deviation, and a median's error is 1.253 times a mean's.
+  constexpr double kErrorPerDistance = 1.483 * 1.253;
   const Seconds& seconds = row.seconds.value();
-  // A 95% interval is four standard errors wide. With too few rounds for one, the range stands in.
+  // The row's own interval may reach to its one disturbed round, so it only stands in for missing rounds.
   const Interval bounds = seconds.interval.value_or(Interval{seconds.min, seconds.max});
-  return std::max(bounds.high - bounds.low, 2 * row.timer_step) / (4 * seconds.median);
+  const double error = row.samples.size() < kRoundsForInterval
+                           ? (bounds.high - bounds.low) / 4
+                           : kErrorPerDistance * median_distance(round_medians(row.samples)) /
+                                 std::sqrt(static_cast<double>(row.samples.size()));
+  return std::max(error, row.timer_step / 2) / seconds.median;
 }
 
 Reference pool(const std::vector<const Row*>& rows) {
@@ -28,10 +45,7 @@ Reference pool(const std::vector<const Row*>& rows) {
   const double middle = median(costs);
   if (costs.size() >= 3) {
     // A disturbance only ever slows a run. The margin is wide, as trimming honest noise causes false alarms.
-    std::vector<double> distances(costs.size());
-    std::transform(costs.begin(), costs.end(), distances.begin(),
-                   [&](double c) { return std::abs(c - middle); });
-    const double margin = std::max({0.03, 6 * median(distances), 6 * median(errors)});
+    const double margin = std::max({0.03, 6 * median_distance(costs), 6 * median(errors)});
     std::erase_if(costs, [&](double cost) { return cost > middle + margin; });
   }
   const auto count = static_cast<double>(costs.size());
