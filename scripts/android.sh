@@ -17,7 +17,8 @@ arguments=() # for vkbench, with absolute paths moved into the mirror
 inputs=()
 scenarios=()
 outputs=()
-disassembly= # the one output that is a folder
+disassembly=
+baselines=baselines # an output too, of the baseline command
 
 fail() {
   echo "android.sh: $1" >&2
@@ -57,6 +58,7 @@ add_value() {
     --label) arguments+=("$prefix$value") && return ;;
     --output | --dump) outputs+=("$value") ;;
     --disassembly) disassembly=$value ;;
+    --baseline) inputs+=("$value") && baselines=$value ;;
     *) inputs+=("$value") ;;
   esac
   add_path "$prefix" "$value"
@@ -80,13 +82,14 @@ read_arguments() {
     elif [[ $word != -* && -f $word && ${#arguments[@]} -gt 0 ]]; then
       # A scenario, a result file or a shader.
       inputs+=("$word")
-      [[ ${arguments[0]} != run ]] || scenarios+=("$word")
+      [[ ${arguments[0]} != run && ${arguments[0]} != baseline ]] || scenarios+=("$word")
       add_path "" "$word"
     else
       arguments+=("$word")
     fi
   done
   ((${#arguments[@]} > 0)) || arguments=(run)
+  [[ ${arguments[0]} != baseline ]] || inputs+=("$baselines")
 }
 
 # Mistakes should show before the run, not after it.
@@ -178,6 +181,22 @@ run_vkbench() {
   trap - INT TERM
 }
 
+# pull_folder PATH: adds the device's files to it, and leaves a copy of them in $scratch/folder.
+pull_folder() {
+  mirrored "$1"
+  on_device mkdir -p "$remote" && rm -rf "$scratch/folder" && adb pull "$remote" "$scratch/folder" >/dev/null &&
+    mkdir -p -- "$1" && cp -R -- "$scratch/folder/." "$1"
+}
+
+# An update with fewer runs than before has deleted the rest, which must not linger here.
+pull_baselines() {
+  local path
+  pull_folder "$baselines" || return 1
+  for path in "$baselines"/*/*.json; do
+    [[ -e $scratch/folder/${path#"$baselines"/} ]] || rm -f -- "$path"
+  done
+}
+
 pull_outputs() {
   local path
   for path in ${outputs[@]+"${outputs[@]}"}; do
@@ -186,11 +205,8 @@ pull_outputs() {
       adb pull "$remote" "$scratch/output" >/dev/null && cat "$scratch/output" >"$path" || return 1
     fi
   done
-  mirrored "$disassembly"
-  if [[ -n $disassembly ]] && on_device test -d "$remote"; then
-    adb pull "$remote" "$scratch/folder" >/dev/null && mkdir -p -- "$disassembly" &&
-      cp -R -- "$scratch/folder/." "$disassembly" || return 1
-  fi
+  [[ -z $disassembly ]] || pull_folder "$disassembly" || return 1
+  [[ ${arguments[0]} != baseline || $code != 0 ]] || pull_baselines || return 1
   # A device that has gone also answers "no such file".
   on_device true
 }

@@ -118,6 +118,17 @@ TEST_F(Android, CarriesFoldersBothWays) {
   EXPECT_EQ(host_.read("code/both"), "one two");
 }
 
+TEST_F(Android, AnUpdatedBaselineReplacesTheOldOne) {
+  for (const char* name : {"phone/run-1.json", "phone/run-2.json", "other/run-1.json"}) {
+    write(std::string("baselines/") + name, "old");
+  }
+  const std::string update = program("cd baselines/phone && rm run-2.json && printf new >run-1.json");
+  ASSERT_EQ(android({"baseline", "update"}, update).code, 0);
+  EXPECT_EQ(host_.read("baselines/phone/run-1.json"), "new");
+  EXPECT_FALSE(fs::exists(host_.path("baselines/phone/run-2.json")));
+  EXPECT_EQ(host_.read("baselines/other/run-1.json"), "old");
+}
+
 TEST_F(Android, ARefusedRunLeavesTheEarlierOutput) {
   write("out.json", "earlier");
   const Outcome outcome = android({"scan", "--type", "u32", "--input", "absent", "-o", "out.json"});
