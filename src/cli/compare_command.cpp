@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <future>
 #include <iostream>
 
 #include "cli/outputs.h"
@@ -18,18 +20,28 @@ std::vector<Format> formats() {
   return {{"table", ".txt"}, {"markdown", ".md"}, {"html", ".html"}, {"csv", ".csv"}, {"json", ".json"}};
 }
 
-std::vector<results::Record> load(const Paths& files, const std::vector<std::string>& filters) {
-  std::vector<results::Record> records;
-  bool any_row = false;
-  for (const auto& file : files) {
-    std::vector<results::Row>& rows = records.emplace_back(results::read_record(file)).rows;
-    std::erase_if(rows, [&](const results::Row& row) { return !results::selected(filters, row.id); });
-    for (results::Row& row : rows) {
-      row.samples = results::Rounds();  // they would be most of the memory, and no comparison reads them
-    }
-    any_row = any_row || !rows.empty();
+results::Record load_one(const std::filesystem::path& file, const std::vector<std::string>& filters) {
+  results::Record record = results::read_record(file);
+  std::erase_if(record.rows, [&](const results::Row& row) { return !results::selected(filters, row.id); });
+  for (results::Row& row : record.rows) {
+    row.samples = results::Rounds();  // they would be most of the memory, and no comparison reads them
   }
-  if (!any_row && !filters.empty()) {
+  return record;
+}
+
+std::vector<results::Record> load(const Paths& files, const std::vector<std::string>& filters) {
+  // Parsing is most of the time. A file being parsed takes several times its size, so only a few are at once.
+  constexpr std::size_t kAtOnce = 4;
+  std::vector<results::Record> records;
+  std::vector<std::future<results::Record>> started;
+  while (records.size() < files.size()) {
+    while (started.size() < std::min(files.size(), records.size() + kAtOnce)) {
+      started.push_back(std::async(std::launch::async, load_one, files[started.size()], filters));
+    }
+    records.push_back(started[records.size()].get());
+  }
+  const auto is_empty = [](const results::Record& record) { return record.rows.empty(); };
+  if (!filters.empty() && std::all_of(records.begin(), records.end(), is_empty)) {
     throw UsageError("--filter " + join(filters) + " matches no case in these files");
   }
   return records;
