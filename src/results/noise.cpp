@@ -59,7 +59,8 @@ Reference pool(const std::vector<const Row*>& rows) {
 
 double t_quantile(double tail, double freedom) {
   double z = 0;
-  for (double step = 8; step > 1e-4; step /= 2) {
+  for (int bit = 3; bit > -14; --bit) {
+    const double step = std::ldexp(1.0, bit);
     z += std::erfc((z + step) / std::numbers::sqrt2) / 2 > tail ? step : 0;
   }
   // The logarithm of 1 + t²/freedom is close to a multiple of the square of a normal variable.
