@@ -48,17 +48,23 @@ lane_t lanes_xor(lane_t value, uint mask) {
 
 #endif
 
-const uint LOG_LANES = LOG_OF(LANES);
+// Runs `step` with `bit` as each bit of a lane's number. Not a loop, which some compilers leave rolled.
+#define EACH_LANE_BIT(step) \
+  LANE_BIT(1, step) LANE_BIT(2, step) LANE_BIT(4, step) LANE_BIT(8, step) \
+  LANE_BIT(16, step) LANE_BIT(32, step) LANE_BIT(64, step)
+#define LANE_BIT(value, step) if (value < LANES) { const uint bit = value; step; }
+
+void add_neighbours(uint bit, inout lane_t before, inout lane_t total) {
+  const lane_t neighbours = lanes_xor(total, bit);
+  before += (lane() & bit) != 0 ? neighbours : lane_t(0);
+  total += neighbours;
+}
 
 // Returns the sum of the lanes before the caller's, and that of all in `total`.
 lane_t lanes_sum_before(lane_t value, out lane_t total) {
   lane_t before = lane_t(0);
   total = value;
-  [[unroll]] for (uint level = 0; level < LOG_LANES; ++level) {
-    const lane_t neighbours = lanes_xor(total, 1u << level);
-    before += (lane() >> level & 1) != 0 ? neighbours : lane_t(0);
-    total += neighbours;
-  }
+  EACH_LANE_BIT(add_neighbours(bit, before, total))
   return before;
 }
 
@@ -69,9 +75,7 @@ lane_t lanes_sum(lane_t value) {
 }
 
 lane_t lanes_min(lane_t value) {
-  [[unroll]] for (uint level = 0; level < LOG_LANES; ++level) {
-    value = min(value, lanes_xor(value, 1u << level));
-  }
+  EACH_LANE_BIT(value = min(value, lanes_xor(value, bit)))
   return value;
 }
 

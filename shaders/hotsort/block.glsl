@@ -21,9 +21,6 @@ const uint LOG_SLAB = LOG_LANES + LOG_KEYS;
 const uint LOG_BLOCK = LOG_OF(LOCAL_SIZE) + LOG_KEYS;
 const uint ROUNDS = (LOG_BLOCK - LOG_SLAB + LOG_KEYS - 1) / LOG_KEYS;  // of columns, in the widest merge
 
-// Spreads strided places over the banks.
-uint swizzle(uint i) { return i ^ (i / 32 % 32); }
-
 // Wide teams touch consecutive places anyway.
 uint bank_place(uint i) { return LANES < 16 ? swizzle(i) : i; }
 

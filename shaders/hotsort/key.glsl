@@ -4,16 +4,17 @@
 #if defined(TYPE_u64)
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #define key_t uvec2
-// Not packUint2x32, on which lavapipe 26 crashes at 16 lanes.
-uint64_t whole(key_t key) { return (uint64_t(key.y) << 32) + key.x; }
-bool less(key_t a, key_t b) { return whole(a) < whole(b); }
+bool less(key_t a, key_t b) { return packUint2x32(a) < packUint2x32(b); }
 #elif defined(TYPE_u32x2)
 #define key_t uvec2
-bool less(key_t a, key_t b) { return a.y == b.y ? a.x < b.x : a.y < b.y; }
+bool less(key_t a, key_t b) { return mix(a.y < b.y, a.x < b.x, a.y == b.y); }
 #else
 #define key_t uint
 bool less(key_t a, key_t b) { return a < b; }
 #endif
+
+// Whether a is less, or equal and has the lesser tag. The operators of GLSL would branch.
+bool precedes(key_t a, uint a_tag, key_t b, uint b_tag) { return mix(less(a, b), a_tag < b_tag, a == b); }
 
 key_t extreme(key_t a, key_t b, bool larger) { return less(a, b) == larger ? b : a; }
 

@@ -60,3 +60,6 @@ Column column_at(uint index, uint log_span, bool flip) {
 }
 
 uint place(Column column, uint i) { return (i < KEYS / 2 ? column.lower : column.upper) + i * column.stride; }
+
+// Spreads strided places in shared memory over its banks. It stays within each 32 places.
+uint swizzle(uint i) { return i ^ (i / 32 % 32); }

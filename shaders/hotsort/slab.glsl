@@ -6,6 +6,7 @@
 
 uvec2 lanes_xor(uvec2 key, uint mask) { return uvec2(lanes_xor(key.x, mask), lanes_xor(key.y, mask)); }
 
+const uint LOG_LANES = LOG_OF(LANES);
 const uint SLAB = LANES * KEYS;
 
 uint slab_place(uint i) { return team() * SLAB + i * LANES + lane(); }
@@ -31,9 +32,7 @@ void halve_lanes(uint bit) {
 // Sorts each `width` lanes' keys, which are bitonic.
 void finish_lanes(uint width) {
   if (width == LANES) {
-    [[unroll]] for (uint level = 1; level <= LOG_LANES; ++level) {
-      halve_lanes(LANES >> level);
-    }
+    EACH_LANE_BIT(halve_lanes(LANES / 2 / bit))
   } else {
     [[dont_unroll]] for (uint bit = width / 2; bit > 0; bit /= 2) {
       halve_lanes(bit);

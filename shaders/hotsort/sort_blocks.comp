@@ -5,6 +5,8 @@
 #include "common/grid.glsl"
 #include "hotsort/block.glsl"
 
+layout(constant_id = 3) const bool IN_PLACE = false;
+
 layout(binding = 1) restrict readonly buffer Input { key_t unsorted[]; };
 
 void main() {
@@ -12,7 +14,11 @@ void main() {
     return;
   }
   const uint first = first_of_block();
-  LOAD_COLUMNS(unsorted, first, count)
+  if (IN_PLACE) {
+    LOAD_COLUMNS(sorted, first, count)
+  } else {
+    LOAD_COLUMNS(unsorted, first, count)
+  }
   sort_slab();
   [[dont_unroll]] for (uint log_span = LOG_SLAB + 1; log_span <= LOG_BLOCK; ++log_span) {
     share_slab();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -33,16 +34,18 @@ class ArrayWorkload : public Workload {
     source_(0, host_input_);
   }
 
-  void reset(const Plan& /*plan*/) final {
+  void reset(const Plan& /*plan*/) override {
     if (output_) {
       output_->fill(kPoison);
     }
-    std::fill(host_output_.begin(), host_output_.end(), static_cast<T>(kPoison));
+    std::array<std::uint32_t, sizeof(T) / sizeof(kPoison)> poison{};
+    poison.fill(kPoison);
+    std::fill(host_output_.begin(), host_output_.end(), std::bit_cast<T>(poison));
   }
 
-  void dump(const std::filesystem::path& path) final {
+  void dump(const Plan& plan, const std::filesystem::path& path) final {
     AtomicFile file(path);
-    output()([&](std::uint64_t /*first*/, std::span<const T> chunk) {
+    output(plan)([&](std::uint64_t /*first*/, std::span<const T> chunk) {
       file.write({reinterpret_cast<const char*>(chunk.data()), chunk.size_bytes()});
     });
     file.commit();
@@ -51,7 +54,8 @@ class ArrayWorkload : public Workload {
  protected:
   bool parallel() const { return case_.variant->name == "cpu-par"; }
 
-  Reader<T> output() const {
+  /// The output in its natural order.
+  virtual Reader<T> output(const Plan& /*plan*/) const {
     const auto element = [this](std::uint64_t i) { return host_output_[i]; };
     return output_ ? reader<T>(*output_, n_) : reader(computed<T>(element), n_);
   }

@@ -1,6 +1,7 @@
 // What a benchmark tells the harness. docs/architecture.md shows how to add one.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <filesystem>
@@ -26,7 +27,7 @@ enum class Protocol {
   kHost,        // a call on the CPU
 };
 
-/// A whole number that users can set.
+/// A whole number that users can set, or one of several words by its index.
 struct Parameter {
   enum class Role {
     kWork,        // a flag that changes the work
@@ -41,7 +42,18 @@ struct Parameter {
   Role role = Role::kTuning;
   std::uint32_t standard = 0;  // the default of kWork
   std::string help;
+  std::vector<std::string> choices;  // the first is the default
+  bool makes_input = false;          // and so has no meaning with --input
 
+  static Parameter choice(const std::string& name, const std::vector<std::string>& words,
+                          const std::string& help) {
+    return {name, 0, static_cast<std::uint32_t>(words.size() - 1), false, Role::kWork, 0, help, words};
+  }
+  static Parameter toggle(const std::string& name, const std::string& help) {
+    return choice(name, {"false", "true"}, help);
+  }
+
+  bool is_toggle() const { return !choices.empty() && choices.front() == "false"; }
   bool allows(std::uint64_t value) const {
     return value >= least && value <= most && (!power_of_two || std::has_single_bit(value));
   }
@@ -56,6 +68,12 @@ struct Variant {
   /// Beyond this a CPU, or a software device, would drag: sweeps that are to fit stop here.
   std::uint64_t largest_on_cpu = ~std::uint64_t{0};
   std::string unit;  // of the rate, if not the benchmark's
+
+  const Parameter* find(const std::string& parameter) const {
+    const auto found = std::find_if(parameters.begin(), parameters.end(),
+                                    [&](const Parameter& p) { return p.name == parameter; });
+    return found != parameters.end() ? &*found : nullptr;
+  }
 };
 
 struct Benchmark;
@@ -75,6 +93,16 @@ struct Case {
   std::uint32_t argument(const std::string& name, std::uint32_t otherwise) const {
     return arguments.contains(name) ? arguments.at(name) : otherwise;
   }
+
+  /// The word of a parameter that has choices; empty if the variant has no such parameter.
+  std::string choice(const std::string& name) const {
+    const Parameter* parameter = variant->find(name);
+    return parameter != nullptr ? parameter->choices.at(arguments.at(name)) : "";
+  }
+
+  std::optional<std::uint32_t> pinned(const std::string& key) const {
+    return pins.contains(key) ? std::optional(pins.at(key)) : std::nullopt;
+  }
 };
 
 /// The memory that a case will take, known before any is allocated.
@@ -91,6 +119,7 @@ struct Plan {
   std::uint64_t working_set = 0;
 
   gpu::Operation operation;
+  gpu::Operation before_operation;       // what must precede each operation, untimed
   std::vector<gpu::Operation> replicas;  // kInFlight: the same on other buffers, for each further queue
   std::vector<std::unique_ptr<gpu::Buffer>> scratch;
 
@@ -132,7 +161,7 @@ class Workload {
   virtual results::Fields findings(const Plan& /*plan*/) { return {}; }
 
   /// After reset() and one operation: writes the output, if the benchmark takes files.
-  virtual void dump(const std::filesystem::path& /*path*/) {}
+  virtual void dump(const Plan& /*plan*/, const std::filesystem::path& /*path*/) {}
 };
 
 struct Benchmark {
@@ -154,6 +183,8 @@ struct Benchmark {
 };
 
 /// The bytes in one element of a type such as "u64".
-inline std::uint64_t element_bytes(const std::string& type) { return std::stoul(type.substr(1)) / 8; }
+inline std::uint64_t element_bytes(const std::string& type) {
+  return std::stoul(type.substr(1)) / 8 * (type.ends_with("-pairs") ? 2 : 1);
+}
 
 }  // namespace vkbench::benchmarks

@@ -6,8 +6,20 @@
 #include <cmath>
 #include <limits>
 
+#include "benchmarks/keys.h"
+
 namespace vkbench::benchmarks {
 namespace {
+
+template <typename T>
+std::string text_of(T value) {
+  return fmt::format("{}", value);
+}
+std::string text_of(Pair pair) { return fmt::format("key {} with value {}", pair.key, pair.value); }
+
+/// What rises through a sorted array.
+std::uint64_t ordinal(std::uint64_t key) { return key; }
+std::uint64_t ordinal(Pair pair) { return std::uint64_t{pair.key} << 32U | pair.value; }
 
 template <typename T>
 struct Expectation {
@@ -29,7 +41,8 @@ Mismatch first_mismatch(const Source<T>& source, const Reader<T>& output, Judge 
     Judge local = judge;  // its running sums can then stay in registers
     for (std::size_t i = 0; i < actual.size(); ++i) {
       if (const Expectation<T> expected = local(beside[i], actual[i]); !expected.met) {
-        mismatch = fmt::format("index {}: expected {}, got {}", first + i, expected.value, actual[i]);
+        mismatch = fmt::format("index {}: expected {}, got {}", first + i, text_of(expected.value),
+                               text_of(actual[i]));
         return;
       }
     }
@@ -74,7 +87,7 @@ std::uint64_t multiset_hash(std::span<const T> keys) {
   for_ranges(keys.size(), [&](std::size_t begin, std::size_t end) {
     std::uint64_t part = 0;
     for (std::size_t i = begin; i < end; ++i) {
-      part += random_bits(0, keys[i]);
+      part += random_bits(0, ordinal(keys[i]));
     }
     hash += part;
   });
@@ -101,24 +114,30 @@ Mismatch check_rounded_scan(const Source<float>& input, const Reader<float>& out
 }
 
 template <typename T>
+Mismatch check_by_sorting(const Source<T>& input, std::uint64_t count, const Reader<T>& output) {
+  std::vector<T> sorted(count);
+  input(0, sorted);
+  host_sort<T>(sorted, true);
+  return check_equal(computed<T>([&](std::uint64_t i) { return sorted[i]; }), output);
+}
+
+template <typename T>
 Mismatch check_sort(const Source<T>& input, std::uint64_t count, const Reader<T>& output) {
   std::uint64_t difference = 0;
   bool ordered = true;
-  T previous = 0;
+  std::uint64_t previous = 0;
   reader(input, count)([&](std::uint64_t, std::span<const T> keys) { difference += multiset_hash(keys); });
   output([&](std::uint64_t, std::span<const T> keys) {
     difference -= multiset_hash(keys);
-    ordered = ordered && previous <= keys.front() && std::is_sorted(keys.begin(), keys.end());
-    previous = keys.back();
+    ordered = ordered && previous <= ordinal(keys.front()) &&
+              std::is_sorted(keys.begin(), keys.end(), [](T a, T b) { return ordinal(a) < ordinal(b); });
+    previous = ordinal(keys.back());
   });
   if (ordered && difference == 0) {
     return std::nullopt;
   }
-  std::vector<T> sorted(count);
-  input(0, sorted);
-  host_sort<T>(sorted, true);
-  const Mismatch mismatch = check_equal(computed<T>([&](std::uint64_t i) { return sorted[i]; }), output);
-  return mismatch.value_or("the output was wrong when first read, and different when read again");
+  return check_by_sorting(input, count, output)
+      .value_or("the output was wrong when first read, and different when read again");
 }
 
 template Mismatch check_equal(const Source<float>&, const Reader<float>&);
@@ -127,5 +146,7 @@ template Mismatch check_scan(const Source<float>&, const Reader<float>&);
 template Mismatch check_scan(const Source<std::uint32_t>&, const Reader<std::uint32_t>&);
 template Mismatch check_sort(const Source<std::uint32_t>&, std::uint64_t, const Reader<std::uint32_t>&);
 template Mismatch check_sort(const Source<std::uint64_t>&, std::uint64_t, const Reader<std::uint64_t>&);
+template Mismatch check_sort(const Source<Pair>&, std::uint64_t, const Reader<Pair>&);
+template Mismatch check_by_sorting(const Source<Pair>&, std::uint64_t, const Reader<Pair>&);
 
 }  // namespace vkbench::benchmarks

@@ -25,7 +25,13 @@ Mismatch check_scan(const Source<T>& input, const Reader<T>& output);
 /// sums one after another.
 Mismatch check_rounded_scan(const Source<float>& input, const Reader<float>& output, std::uint64_t run);
 
+/// Compares with a stable sort on the host.
+template <typename T>
+Mismatch check_by_sorting(const Source<T>& input, std::uint64_t count, const Reader<T>& output);
+
 /// Linear in time: the order, and a hash of the multiset. Only a failure is traced by sorting.
+/// The values of pairs must rise through the input; then they rise among equal keys only if the sort was
+/// stable.
 template <typename T>
 Mismatch check_sort(const Source<T>& input, std::uint64_t count, const Reader<T>& output);
 

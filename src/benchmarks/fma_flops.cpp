@@ -58,8 +58,9 @@ class FmaFlops final : public Workload {
 
   std::optional<Tuning> doubled(const Tuning& tuning) const override {
     Tuning larger = tuning;
-    const std::uint32_t longest = std::min(kCalibratedChunk, pinned("iters").value_or(kCalibratedChunk));
-    if (!pinned("chunk_iters") && tuning.at("chunk_iters") < longest) {
+    const std::uint32_t longest =
+        std::min(kCalibratedChunk, case_.pinned("iters").value_or(kCalibratedChunk));
+    if (!case_.pinned("chunk_iters") && tuning.at("chunk_iters") < longest) {
       larger["chunk_iters"] *= 2;
     } else if (!case_.n && tuning.at("work_items") < kCalibratedItems) {
       larger["work_items"] *= 2;
@@ -96,14 +97,10 @@ class FmaFlops final : public Workload {
   }
 
  private:
-  std::optional<std::uint32_t> pinned(const std::string& key) const {
-    return case_.pins.contains(key) ? std::optional(case_.pins.at(key)) : std::nullopt;
-  }
-
   /// Unless pinned, the iterations are one chunk.
   Tuning completed(Tuning tuning) const {
     std::uint32_t& chunk = tuning.at("chunk_iters");
-    const std::uint32_t iters = tuning["iters"] = pinned("iters").value_or(chunk);
+    const std::uint32_t iters = tuning["iters"] = case_.pinned("iters").value_or(chunk);
     chunk = std::min(chunk, iters);
     return tuning;
   }

@@ -8,6 +8,7 @@
 #include <execution>
 #endif
 
+#include "benchmarks/keys.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 
@@ -53,12 +54,19 @@ void host_scan(std::span<const T> input, std::span<T> output, bool parallel) {
 
 template <typename T>
 void host_sort(std::span<T> keys, bool parallel) {
-  with_policy(parallel, [&](const auto&... policy) { std::sort(policy..., keys.begin(), keys.end()); });
+  with_policy(parallel, [&](const auto&... policy) {
+    if constexpr (std::is_same_v<T, Pair>) {
+      std::stable_sort(policy..., keys.begin(), keys.end());
+    } else {
+      std::sort(policy..., keys.begin(), keys.end());
+    }
+  });
 }
 
 template void host_scan(std::span<const std::uint32_t>, std::span<std::uint32_t>, bool);
 template void host_scan(std::span<const float>, std::span<float>, bool);
 template void host_sort(std::span<std::uint32_t>, bool);
 template void host_sort(std::span<std::uint64_t>, bool);
+template void host_sort(std::span<Pair>, bool);
 
 }  // namespace vkbench::benchmarks

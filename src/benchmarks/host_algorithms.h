@@ -16,6 +16,7 @@ void for_ranges(std::size_t count, const std::function<void(std::size_t begin, s
 template <typename T>
 void host_scan(std::span<const T> input, std::span<T> output, bool parallel);
 
+/// Stable for pairs.
 template <typename T>
 void host_sort(std::span<T> keys, bool parallel);
 

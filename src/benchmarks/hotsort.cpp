@@ -1,23 +1,23 @@
 #include "benchmarks/array_workload.h"
-#include "benchmarks/hotsort_kernels.h"
+#include "benchmarks/keys.h"
+#include "benchmarks/sort_kernels.h"
 #include "support/arithmetic.h"
 
 namespace vkbench::benchmarks {
 namespace {
 
-std::uint64_t capacity(const Case& c) { return round_up(*c.n, HotsortKernels::kLargestSlab); }
-
-template <typename T>
-Source<T> seeded(std::uint64_t seed) {
-  return computed<T>([seed](std::uint64_t i) { return static_cast<T>(random_bits(seed, i)); });
+/// Whole slabs, or whole vectors.
+std::uint64_t capacity(const Case& c) {
+  return round_up(*c.n, c.variant->name == "hotsort" ? kLargestSlab : 4);
 }
 
 template <typename T>
 class Sort final : public ArrayWorkload<T> {
  public:
-  Sort(gpu::Device* device, const Case& c) : ArrayWorkload<T>(device, c, seeded<T>(c.seed), capacity(c)) {
+  Sort(gpu::Device* device, const Case& c)
+      : ArrayWorkload<T>(device, c, seeded_keys<T>(c.choice("distribution"), c.seed, *c.n), capacity(c)) {
     if (device != nullptr) {
-      kernels_.emplace(*device, c);
+      kernels_ = c.variant->name == "radix" ? radix_kernels(*device, c) : hotsort_kernels(*device, c);
     }
   }
 
@@ -26,7 +26,8 @@ class Sort final : public ArrayWorkload<T> {
   }
 
   Plan plan(const Tuning& tuning) override {
-    Plan plan{.tuning = tuning, .work = this->n_, .working_set = (kernels_ ? 2 : 1) * sizeof(T) * this->n_};
+    const bool in_place = !kernels_ || this->case_.argument("in_place", 0) == 1;
+    Plan plan{.tuning = tuning, .work = this->n_, .working_set = (in_place ? 1 : 2) * sizeof(T) * this->n_};
     if (kernels_) {
       kernels_->plan(plan, *this->input_, *this->output_);
     } else {
@@ -36,22 +37,53 @@ class Sort final : public ArrayWorkload<T> {
     return plan;
   }
 
-  Mismatch verify(const Plan& /*plan*/) override {
-    return check_sort(this->source_, this->n_, this->output());
+  void reset(const Plan& plan) override {
+    ArrayWorkload<T>::reset(plan);
+    refills_ = 0;
+  }
+
+  Mismatch verify(const Plan& plan) override {
+    // The linear check sees stability only because a seeded pair's value is its index.
+    if constexpr (std::is_same_v<T, Pair>) {
+      if (this->case_.input) {
+        return check_by_sorting(this->source_, this->n_, output(plan));
+      }
+    }
+    return check_sort(this->source_, this->n_, output(plan));
   }
 
  private:
+  Reader<T> output(const Plan& plan) const override {
+    if (this->case_.argument("layout", 0) == 0) {
+      return ArrayWorkload<T>::output(plan);
+    }
+    return [this, lanes = plan.tuning.at("lanes"),
+            keys = plan.tuning.at("keys")](const gpu::ChunkHandler<const T>& visit) {
+      const std::size_t slab = std::size_t{lanes} * keys;
+      std::vector<T> linear;
+      this->output_->template read<T>(
+          round_up(this->n_, slab), [&](std::uint64_t first, std::span<const T> slabs) {
+            linear.resize(std::min<std::uint64_t>(slabs.size(), this->n_ - first));
+            for (std::size_t i = 0; i < linear.size(); ++i) {
+              linear[i] = slabs[i - i % slab + i % keys * lanes + i % slab / keys];
+            }
+            visit(first, linear);
+          });
+    };
+  }
+
   /// A branch predictor learns a small input that is sorted again and again, and makes it six times as quick.
-  /// Random keys can start anywhere, but the order of a user's keys is part of the work.
+  /// So the keys start elsewhere each time, unless their order is part of the work. The checked run, whose
+  /// pairs must keep their order, starts at mix(0), which is 0.
   void refill() {
     const auto& keys = this->host_input_;
-    const std::uint64_t start = this->case_.input ? 0 : mix(++refills_) % keys.size();
-    std::rotate_copy(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(start), keys.end(),
-                     this->host_output_.begin());
+    const bool turns = !this->case_.input && is_unordered(this->case_.choice("distribution"));
+    const auto start = static_cast<std::ptrdiff_t>(turns ? mix(refills_++) % keys.size() : 0);
+    std::rotate_copy(keys.begin(), keys.begin() + start, keys.end(), this->host_output_.begin());
   }
 
   std::uint64_t refills_ = 0;
-  std::optional<HotsortKernels> kernels_;
+  std::unique_ptr<SortKernels> kernels_;
 };
 
 Needs needs(const Case& c) {
@@ -59,10 +91,13 @@ Needs needs(const Case& c) {
   if (c.variant->protocol == Protocol::kHost) {
     return {.host_bytes = 3 * bytes};  // the parallel sort merges through a copy
   }
-  return {.largest_buffer = bytes, .device_bytes = 2 * bytes};
+  return {.largest_buffer = bytes, .device_bytes = 3 * bytes + bytes / 4};
 }
 
 std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
+  if (c.type == "u32-pairs") {
+    return std::make_unique<Sort<Pair>>(device, c);
+  }
   if (c.type == "u64") {
     return std::make_unique<Sort<std::uint64_t>>(device, c);
   }
@@ -72,22 +107,46 @@ std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
 }  // namespace
 
 Benchmark hotsort() {
+  Parameter distribution = Parameter::choice("distribution", distribution_names(), "Of the keys");
+  distribution.makes_input = true;
+  const Parameter layout =
+      Parameter::choice("layout", {"linear", "slab"}, "hotsort: slab skips the last transposition");
+  const Parameter in_place =
+      Parameter::toggle("in_place", "hotsort: sort within one buffer, refilled before each sample");
   const Parameter keys{.name = "keys", .least = 2, .most = 32, .power_of_two = true};
   const Parameter merge_keys{.name = "merge_keys", .least = 2, .most = 64, .power_of_two = true};
-  const std::vector<std::string> types{"u32", "u64"};
+  const auto group = [](const char* name) {
+    return Parameter{.name = name, .least = 32, .most = 1024, .power_of_two = true};
+  };
+  const std::vector<Parameter> radix{distribution,
+                                     kLanes,
+                                     group("local_size"),
+                                     {.name = "keys", .most = 32},
+                                     {.name = "bins", .least = 4, .most = 1024, .power_of_two = true},
+                                     group("bucket_local_size"),
+                                     {.name = "bucket_keys", .least = 2, .most = 24}};
+  const std::vector<std::string> all_types{"u32", "u64", "u32-pairs"};
   const std::string sizes = "2^12..2^24:x16";
   return {.name = "hotsort",
-          .summary = "Sorting of unsigned keys",
+          .summary = "Sorting of unsigned keys, and of pairs",
           .example = "vkbench hotsort --type u32 --input keys.bin --dump sorted.bin",
           .unit = "keys/s",
           .variants = {{"hotsort",
                         Protocol::kDeviceTime,
-                        types,
-                        {kLocalSize, kLanes, keys, merge_keys},
+                        {"u32", "u64"},
+                        {distribution,
+                         layout,
+                         in_place,
+                         kLocalSize,
+                         kLanes,
+                         keys,
+                         merge_keys,
+                         {.name = "fused_levels", .least = 0, .most = 4}},
                         sizes,
                         1U << 18U},
-                       {"cpu-seq", Protocol::kHost, types, {}, sizes, 1U << 20U},
-                       {"cpu-par", Protocol::kHost, types, {}, sizes, 1U << 20U}},
+                       {"radix", Protocol::kDeviceTime, all_types, radix, sizes, 1U << 20U},
+                       {"cpu-seq", Protocol::kHost, all_types, {distribution}, sizes, 1U << 20U},
+                       {"cpu-par", Protocol::kHost, all_types, {distribution}, sizes, 1U << 20U}},
           .needs = needs,
           .create = create,
           .check_input = [](const Case& /*any keys will do*/) {}};

@@ -19,9 +19,8 @@ Lanes::Lanes(gpu::Device& device, VkSubgroupFeatureFlags operation)
   }
 }
 
-gpu::Kernel Lanes::kernel(Plan& plan, const std::string& shader, std::vector<std::uint32_t> constants,
-                          std::uint64_t shared_bytes) const {
-  const std::uint32_t local_size = plan.tuning.at("local_size");
+gpu::Kernel Lanes::kernel(Plan& plan, const std::string& shader, std::uint32_t local_size,
+                          std::vector<std::uint32_t> constants, std::uint64_t shared_bytes) const {
   const std::uint32_t lanes = operation_ == 0 ? 1 : plan.tuning.at("lanes");
   if (lanes > local_size) {
     throw Unsupported(fmt::format("a local_size of {} is less than {} lanes", local_size, lanes));

@@ -25,9 +25,9 @@ class Lanes {
   /// Why the device's subgroups are not used; empty if they can be.
   const std::string& obstacle() const { return obstacle_; }
 
-  /// `shader` with the plan's local_size and lanes, followed by `constants`. Notes any fallback in the plan.
-  gpu::Kernel kernel(Plan& plan, const std::string& shader, std::vector<std::uint32_t> constants,
-                     std::uint64_t shared_bytes) const;
+  /// `shader` with the plan's lanes, followed by `constants`. Notes any fallback in the plan.
+  gpu::Kernel kernel(Plan& plan, const std::string& shader, std::uint32_t local_size,
+                     std::vector<std::uint32_t> constants, std::uint64_t shared_bytes) const;
 
  private:
   VkSubgroupFeatureFlags operation_;

@@ -47,11 +47,11 @@ class Scan final : public ArrayWorkload<T> {
   Mismatch verify(const Plan& plan) override {
     if constexpr (std::is_same_v<T, float>) {
       if (this->case_.input) {
-        return check_rounded_scan(this->source_, this->output(),
+        return check_rounded_scan(this->source_, this->output(plan),
                                   kernels_ ? ScanKernels::tile_elements(plan.tuning) : 1);
       }
     }
-    return check_scan(this->source_, this->output());
+    return check_scan(this->source_, this->output(plan));
   }
 
   results::Fields findings(const Plan& plan) override {

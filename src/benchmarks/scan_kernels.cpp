@@ -95,8 +95,9 @@ gpu::Dispatch ScanKernels::dispatch(Plan& plan, const std::string& shader, std::
   const Constants constants{static_cast<std::uint32_t>(divide_up(count, 4)),
                             static_cast<std::uint32_t>(divide_up(count, tile_elements(tuning)))};
   const std::uint64_t teams = tuning.at("local_size") / (tuning.contains("lanes") ? tuning.at("lanes") : 1);
-  return {lanes_.kernel(plan, "scan/" + shader + "." + type_, {tuning.at("vectors")}, 8 * teams),
-          constants.tiles, constants, std::move(buffers)};
+  return {lanes_.kernel(plan, "scan/" + shader + "." + type_, tuning.at("local_size"), {tuning.at("vectors")},
+                        8 * teams),
+          constants.tiles, constants, std::move(buffers), shader};
 }
 
 results::Fields ScanKernels::findings(const Plan& plan) const {

@@ -45,11 +45,19 @@ void Commands::run(std::span<const Dispatch> dispatches) {
 }
 
 void Commands::run(std::span<const Dispatch> dispatches, const Stopwatch& stopwatch) {
-  api_.vkCmdResetQueryPool(buffer_, stopwatch.pool(), 0, 2);
-  wait_for_all();
-  api_.vkCmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stopwatch.pool(), 0);
-  dispatch_in_order(dispatches);
-  api_.vkCmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stopwatch.pool(), 1);
+  const auto stamp = [&](std::uint32_t query) {
+    api_.vkCmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stopwatch.pool(), query);
+  };
+  const std::size_t per_lap = dispatches.size() / stopwatch.lap_count();
+  api_.vkCmdResetQueryPool(buffer_, stopwatch.pool(), 0, stopwatch.lap_count() + 1);
+  for (std::uint32_t lap = 0; lap < stopwatch.lap_count(); ++lap) {
+    wait_for_all();
+    if (lap == 0) {
+      stamp(0);
+    }
+    dispatch_in_order(dispatches.subspan(lap * per_lap, per_lap));
+    stamp(lap + 1);
+  }
 }
 
 void Commands::copy(const Buffer& from, const Buffer& to, const VkBufferCopy& region) {

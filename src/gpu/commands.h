@@ -26,7 +26,7 @@ class Commands {
   void run(std::span<const Dispatch> dispatches);
   void run(const Operation& operation) { run(std::span(operation)); }
 
-  /// Runs the dispatches between the stopwatch's two timestamps.
+  /// Runs the dispatches between the stopwatch's timestamps.
   void run(std::span<const Dispatch> dispatches, const Stopwatch& stopwatch);
 
   void copy(const Buffer& from, const Buffer& to, const VkBufferCopy& region);

@@ -51,6 +51,7 @@ struct Dispatch {
   std::uint64_t groups;
   Constants constants;
   std::vector<const Buffer*> buffers;  // bindings 0 and up
+  std::string phase = "all";           // --phases adds up the dispatches that have the same
 };
 
 /// Dispatches that run one after another, each seeing what the earlier ones wrote.

@@ -1,7 +1,5 @@
 #include "gpu/stopwatch.h"
 
-#include <array>
-
 namespace vkbench::gpu {
 namespace {
 
@@ -25,32 +23,34 @@ std::uint64_t ticks_between(std::uint64_t start, std::uint64_t end, std::uint32_
   return (end - start) & (~std::uint64_t{0} >> (64 - valid_bits));
 }
 
-Stopwatch::Stopwatch(Device& device) : device_(device) {
+Stopwatch::Stopwatch(Device& device, std::uint32_t laps) : device_(device), lap_count_(laps) {
   Api& api = device.api();
   const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                    .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                   .queryCount = 2};
+                                   .queryCount = laps + 1};
   pool_ = {api, "vkCreateQueryPool", api.vkCreateQueryPool, info, api.vkDestroyQueryPool};
 }
 
-std::uint64_t Stopwatch::ticks() const {
+std::vector<std::uint64_t> Stopwatch::laps() const {
   struct Query {
     std::uint64_t time, available;
   };
-  std::array<Query, 2> queries{};
+  std::vector<Query> queries(lap_count_ + 1);
   Api& api = device_.api();
   // No VK_QUERY_RESULT_WAIT_BIT: the fence has been awaited, and that wait would have no bound.
-  const VkResult result =
-      api.vkGetQueryPoolResults(api.device, pool(), 0, 2, sizeof(queries), queries.data(), sizeof(Query),
-                                VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
+  const VkResult result = api.vkGetQueryPoolResults(
+      api.device, pool(), 0, lap_count_ + 1, queries.size() * sizeof(Query), queries.data(), sizeof(Query),
+      VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
   if (result != VK_NOT_READY) {
     check(result, "vkGetQueryPoolResults");
   }
-  const auto& [start, end] = queries;
-  if (start.available == 0 || end.available == 0) {
-    return 0;
+  std::vector<std::uint64_t> ticks(lap_count_);
+  for (std::uint32_t lap = 0; lap < lap_count_; ++lap) {
+    if (queries[lap].available != 0 && queries[lap + 1].available != 0) {
+      ticks[lap] = ticks_between(queries[lap].time, queries[lap + 1].time, timestamp_bits(device_.adapter()));
+    }
   }
-  return ticks_between(start.time, end.time, timestamp_bits(device_.adapter()));
+  return ticks;
 }
 
 }  // namespace vkbench::gpu
