@@ -5,10 +5,10 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_missing clang-format clang-tidy shellcheck libgtest-dev libgmock-dev
+install_missing clang-format clang-tidy shellcheck libgtest-dev libgmock-dev spirv-headers spirv-tools
 build all -DVKBENCH_TESTS=ON
 
-shellcheck --external-sources .ci/run scripts/*.sh
+shellcheck --external-sources .ci/run scripts/*.sh tests/android/adb
 find src tests \( -name '*.cpp' -o -name '*.h' \) -print0 | xargs -0 clang-format --dry-run --Werror
 find src tests -name '*.cpp' -print0 |
   xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build --quiet --extra-arg=-fno-caret-diagnostics

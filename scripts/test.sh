@@ -4,7 +4,10 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-install_missing "${build_packages[@]}" libgtest-dev libgmock-dev vulkan-validationlayers
+install_missing "${build_packages[@]}" libgtest-dev libgmock-dev vulkan-validationlayers spirv-headers spirv-tools
+install_missing python3-jsonschema
+# Ubuntu has Chromium only as a snap, so there the test of the HTML report is skipped.
+if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
 "$root/scripts/drivers.sh"
 build all -DVKBENCH_TESTS=ON -DVKBENCH_WERROR=ON
 ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"

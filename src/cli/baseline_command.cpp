@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 #include <random>
 
@@ -11,6 +10,7 @@
 #include "results/identity.h"
 #include "results/json.h"
 #include "support/error.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace vkbench::cli {
@@ -48,18 +48,10 @@ struct Staging {
   fs::path path;
 };
 
-int parse_processes(const std::string& text) {
-  int count = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > 99) {
-    throw UsageError("--processes is \"" + text + "\"; give a number from 1 to 99");
-  }
-  return count;
-}
-
 /// `run` exits with 0 only if it is complete and nothing failed unexpectedly.
 ExitCode run_once(const Settings& settings, const fs::path& output, const std::optional<fs::path>& tunings) {
-  std::vector<std::string> arguments{"run", "--format=none", "--output=json:" + output.string()};
+  std::vector<std::string> arguments{"run", "--format=none", "--pipeline-cache=off",
+                                     "--output=json:" + output.string()};
   for (const Option& option : forwarded_options()) {
     for (const std::string& value : settings.all(option.name)) {
       arguments.insert(arguments.end(), {"--" + option.name, value});
@@ -115,7 +107,8 @@ ExitCode baseline(const Settings& settings) {
   if (action != "create" && action != "update") {
     throw UsageError("unknown action \"" + action + "\"; " + suggest(action, {"create", "update"}));
   }
-  const int processes = parse_processes(settings.one("processes").value_or("7"));
+  const int processes =
+      static_cast<int>(parse_count("processes", settings.one("processes").value_or("7"), {1, 99}));
   const fs::path folder = settings.one("baseline").value_or("baselines");
   const Staging staging(folder);
 

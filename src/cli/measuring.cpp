@@ -7,8 +7,10 @@
 #include <iostream>
 
 #include "cli/device_flags.h"
+#include "cli/gate.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
+#include "cli/result_commands.h"
 #include "cli/version.h"
 #include "gpu/description.h"
 #include "gpu/selection.h"
@@ -46,7 +48,7 @@ Paths protected_files(const std::vector<Job>& jobs, const measure::Scenario& sce
       inputs.insert(*job.what.input);
     }
   }
-  Paths files = driver_files(settings);
+  Paths files = joined<std::filesystem::path>({driver_files(settings), baseline_files(settings)});
   files.insert(files.end(), inputs.begin(), inputs.end());
   if (scenario.file) {
     files.push_back(*scenario.file);
@@ -75,18 +77,6 @@ void take_tunings(std::vector<Job>& jobs, const results::Record& earlier) {
       job.earlier_tuning = row->second->tuning;
     }
   }
-}
-
-measure::Session open_session(const std::optional<gpu::Adapter>& adapter, const std::vector<Job>& jobs,
-                              const Settings& settings) {
-  gpu::DeviceOptions options = parse_device_options(settings);
-  for (const Job& job : jobs) {
-    options.queues = std::max(options.queues, job.what.argument("queues", 1));
-  }
-  if (const auto folder = settings.one("disassembly")) {
-    prepare_folder(*folder);
-  }
-  return {adapter, options, {options.pipelines.statistics, settings.one("disassembly")}};
 }
 
 void leave_out_what_does_not_fit(std::vector<Job>& jobs, const measure::Session& session) {
@@ -128,16 +118,152 @@ ExitCode conclude(const results::Record& record, int validation_findings) {
   return ExitCode::kDone;
 }
 
+bool is_gated(const Settings& settings) {
+  const std::vector<Option> options = gate_options();
+  return std::any_of(options.begin(), options.end(),
+                     [&](const Option& option) { return settings.has(option.name); });
+}
+
+/// The constructor refuses whatever is wrong with the flags and files, before any device is looked for.
+class Run {
+ public:
+  Run(std::vector<Job> jobs, const measure::Scenario& scenario, const Settings& settings)
+      : settings_(settings),
+        inputs_(protected_files(jobs, scenario, settings)),
+        outputs_(settings, inputs_),
+        jobs_(filtered(std::move(jobs), settings)),
+        device_options_(parse_device_options(settings)),
+        record_{.tool = tool_version(),
+                .run = {.started = utc_now(),
+                        .label = settings.one("label").value_or(""),
+                        .scenario = scenario.name,
+                        .thresholds = scenario.thresholds,
+                        .known_failures = scenario.known_failures},
+                .host = measure::describe_host()} {
+    if (is_gated(settings)) {
+      gate_.emplace(settings, joined<std::filesystem::path>({inputs_, outputs_.files()}));
+      // Two nightly builds of a driver can share a cache id, and the gate would then time the older one's
+      // code.
+      if (settings.has("pipeline-cache") && device_options_.pipelines.cache_folder) {
+        throw UsageError("a run with --baseline uses no pipeline cache; leave out --pipeline-cache");
+      }
+      device_options_.pipelines.cache_folder.reset();
+    }
+    if (const auto tunings = settings.one("tunings")) {
+      take_tunings(jobs_, results::read_record(*tunings));
+    }
+    if (const auto folder = settings.one("disassembly")) {
+      prepare_folder(*folder);
+    }
+    for (const Job& job : jobs_) {
+      device_options_.queues = std::max(device_options_.queues, job.what.argument("queues", 1));
+    }
+  }
+
+  ExitCode perform() {
+    measure::catch_interrupts();
+    open_session();
+    leave_out_what_does_not_fit(jobs_, *session_);
+    if (settings_.is_on("dry-run")) {
+      print_ids(jobs_);
+      return ExitCode::kDone;
+    }
+    measure_all();
+    const bool abandoned = session_->abandoned();
+    session_.reset();  // so that the validation layer has seen everything
+    if (abandoned) {
+      instance_->abandon();
+    }
+    outputs_.finish(record_);
+    ExitCode code = conclude(record_, instance_ ? instance_->validation_findings() : 0);
+    if (gate_ && measure::interrupt_signal() == 0) {
+      // Standard output stays one document if it is not a table.
+      std::ostream& shown =
+          lower_case(settings_.one("format").value_or("table")) == "table" ? std::cout : std::cerr;
+      const ExitCode verdict = gate_->conclude(record_, shown << '\n');
+      code = code == ExitCode::kDone ? verdict : code;
+    }
+    if (abandoned) {
+      // The driver's own exit handlers could wait for ever.
+      std::cout.flush();
+      std::_Exit(static_cast<int>(code));
+    }
+    return code;
+  }
+
+ private:
+  void open_session() {
+    std::optional<gpu::Adapter> adapter;
+    if (settings_.has("device") || settings_.has("driver") ||
+        std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return job.on_device(); })) {
+      instance_.emplace(parse_instance_options(settings_));
+      adapter = gpu::choose_adapter(instance_->adapters(), settings_.one("device").value_or(""));
+      record_.device = gpu::describe(*adapter);
+    }
+    session_.emplace(
+        adapter, device_options_,
+        measure::ShaderOptions{device_options_.pipelines.statistics, settings_.one("disassembly")});
+  }
+
+  void measure_all() {
+    if (record_.device && record_.device->type == "software") {
+      note(record_.device->name +
+           " is a software device: it runs on the CPU, and its figures say nothing of a GPU");
+    }
+    if (gate_ && !settings_.has("tunings")) {
+      for (const results::Record& earlier : gate_->baseline(record_.device)) {
+        take_tunings(jobs_, earlier);
+      }
+    }
+    // From here on, the files never show an earlier run as if it were this one.
+    outputs_.save(record_);
+    record_.rows = measure(jobs_, [&](const std::vector<results::Row>& rows) {
+      record_.rows = rows;
+      outputs_.save(record_);
+    });
+    record_.run.complete = record_.rows.size() == jobs_.size();
+    if (gate_ && record_.run.complete) {
+      gate_->settle_doubts(record_, [&](const std::set<std::string>& ids) { return measure_again(ids); });
+    }
+  }
+
+  std::vector<results::Row> measure_again(const std::set<std::string>& ids) {
+    std::vector<Job> doubtful;
+    std::copy_if(jobs_.begin(), jobs_.end(), std::back_inserter(doubtful),
+                 [&](const Job& job) { return ids.contains(job.id) && !session_->abandoned(); });
+    take_tunings(doubtful, record_);
+    return measure(doubtful, [](const std::vector<results::Row>& /*rows*/) {});
+  }
+
+  std::vector<results::Row> measure(const std::vector<Job>& jobs,
+                                    const std::function<void(const std::vector<results::Row>&)>& save) {
+    const Progress progress(jobs.size());
+    return session_->run(jobs,
+                         {[&](std::size_t done, const std::string& id) { progress.show(done, id); }, save});
+  }
+
+  const Settings& settings_;
+  Paths inputs_;
+  Outputs outputs_;
+  std::vector<Job> jobs_;
+  gpu::DeviceOptions device_options_;
+  results::Record record_;
+  std::optional<Gate> gate_;
+  std::optional<gpu::Instance> instance_;
+  std::optional<measure::Session> session_;
+};
+
 }  // namespace
 
 std::vector<Option> with_measuring_options(const std::vector<Option>& own) {
   return joined(
       {own,
-       {{"filter", Kind::kRepeated, "PATTERN", "Only the cases whose id matches; !PATTERN leaves out"},
+       {filter_option(),
         {"dry-run", Kind::kSwitch, "", "Check everything, and list the cases that would run on the device"},
         {"tunings", Kind::kValue, "FILE", "Reuse the tunings of a result file"},
         {"label", Kind::kValue, "TEXT", "What reports call this run, in place of the device's name"}},
        output_options(),
+       gate_options(),
        device_options()});
 }
 
@@ -158,66 +284,7 @@ void print_ids(const std::vector<Job>& jobs) {
 }
 
 ExitCode measure_jobs(std::vector<Job> jobs, const measure::Scenario& scenario, const Settings& settings) {
-  const Outputs outputs(settings, protected_files(jobs, scenario, settings));
-  jobs = filtered(std::move(jobs), settings);
-  if (const auto tunings = settings.one("tunings")) {
-    take_tunings(jobs, results::read_record(*tunings));
-  }
-  parse_device_options(settings);  // a bad flag is reported before a missing device
-
-  results::Record record{.tool = tool_version(),
-                         .run = {.started = utc_now(),
-                                 .label = settings.one("label").value_or(""),
-                                 .scenario = scenario.name,
-                                 .thresholds = scenario.thresholds,
-                                 .known_failures = scenario.known_failures},
-                         .host = measure::describe_host()};
-  measure::catch_interrupts();
-  std::optional<gpu::Instance> instance;
-  std::optional<gpu::Adapter> adapter;
-  if (settings.has("device") || settings.has("driver") ||
-      std::any_of(jobs.begin(), jobs.end(), [](const Job& job) { return job.on_device(); })) {
-    instance.emplace(parse_instance_options(settings));
-    adapter = gpu::choose_adapter(instance->adapters(), settings.one("device").value_or(""));
-    record.device = gpu::describe(*adapter);
-  }
-
-  bool abandoned = false;
-  {
-    measure::Session session = open_session(adapter, jobs, settings);
-    leave_out_what_does_not_fit(jobs, session);
-    if (settings.is_on("dry-run")) {
-      print_ids(jobs);
-      return ExitCode::kDone;
-    }
-    if (adapter && adapter->is_software()) {
-      note(adapter->name() +
-           " is a software device: it runs on the CPU, and its figures say nothing of a GPU");
-    }
-    // From here on, the files never show an earlier run as if it were this one.
-    outputs.save(record);
-    const Progress progress(jobs.size());
-    record.rows = session.run(
-        jobs, {.progress = [&](std::size_t done, const std::string& id) { progress.show(done, id); },
-               .save =
-                   [&](const std::vector<results::Row>& rows) {
-                     record.rows = rows;
-                     outputs.save(record);
-                   }});
-    abandoned = session.abandoned();
-  }
-  record.run.complete = record.rows.size() == jobs.size();
-  if (abandoned) {
-    instance->abandon();
-  }
-  outputs.finish(record);
-  const ExitCode code = conclude(record, instance ? instance->validation_findings() : 0);
-  if (abandoned) {
-    // The driver's own exit handlers could wait for ever.
-    std::cout.flush();
-    std::_Exit(static_cast<int>(code));
-  }
-  return code;
+  return Run(std::move(jobs), scenario, settings).perform();
 }
 
 }  // namespace vkbench::cli

@@ -15,7 +15,7 @@ BusyKernel::Times BusyKernel::run(std::uint64_t groups) {
   const double wall = device_.run(gpu::Commands(device_, device_.queue(), [&](gpu::Commands& commands) {
     stopwatch_ ? commands.run(busy, *stopwatch_) : commands.run(busy);
   }));
-  const std::uint64_t ticks = stopwatch_ ? stopwatch_->ticks() : 0;
+  const std::uint64_t ticks = stopwatch_ ? stopwatch_->laps().front() : 0;
   return {ticks, stopwatch_ ? static_cast<double>(ticks) * stopwatch_->seconds_per_tick() : 0, wall};
 }
 

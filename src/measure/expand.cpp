@@ -88,25 +88,51 @@ std::map<std::string, std::string> given_parameters(const Benchmark& benchmark, 
   return given;
 }
 
+[[noreturn]] void refuse_beside_input(const std::string& option) {
+  throw UsageError(option + " cannot be given with an input file, which is used whole and as it is");
+}
+
+std::vector<std::uint64_t> values_of(const Parameter& parameter, const std::string& text) {
+  if (parameter.choices.empty()) {
+    return parse_counts(parameter.name, text, {parameter.least, parameter.most});
+  }
+  std::vector<std::uint64_t> indices;
+  for (const std::string& word :
+       parse_choices({{{parameter.name, {text}}}}, parameter.name, parameter.choices)) {
+    indices.push_back(std::find(parameter.choices.begin(), parameter.choices.end(), word) -
+                      parameter.choices.begin());
+  }
+  return indices;
+}
+
+results::Value in_id(const Parameter& parameter, std::uint64_t value) {
+  if (parameter.choices.empty()) {
+    return static_cast<std::int64_t>(value);
+  }
+  return parameter.is_toggle() ? results::Value(value == 1) : parameter.choices[value];
+}
+
 void multiply_by_parameter(std::vector<Job>& jobs, const Parameter& parameter,
                            const std::map<std::string, std::string>& given) {
   const bool is_work = parameter.role == Parameter::Role::kWork;
-  if (!is_work && !given.contains(parameter.name)) {
+  const auto text = given.find(parameter.name);
+  if (!is_work && text == given.end()) {
     return;
   }
-  const std::string text =
-      given.contains(parameter.name) ? given.at(parameter.name) : std::to_string(parameter.standard);
-  multiply(jobs, parse_counts(parameter.name, text, {parameter.least, parameter.most}),
-           [&](Job& job, std::uint64_t value) {
-             if (!parameter.allows(value)) {
-               throw UsageError(fmt::format("{}: {} is not a power of two", parameter.name, value));
-             }
-             (is_work ? job.what.arguments : job.what.pins)[parameter.name] =
-                 static_cast<std::uint32_t>(value);
-             if (!is_work || value != parameter.standard) {
-               job.params[parameter.name] = static_cast<std::int64_t>(value);
-             }
-           });
+  const auto values = text != given.end() ? values_of(parameter, text->second)
+                                          : std::vector<std::uint64_t>{parameter.standard};
+  multiply(jobs, values, [&](Job& job, std::uint64_t value) {
+    if (!parameter.allows(value)) {
+      throw UsageError(fmt::format("{}: {} is not a power of two", parameter.name, value));
+    }
+    if (parameter.makes_input && job.what.input && text != given.end()) {
+      refuse_beside_input(parameter.name);
+    }
+    (is_work ? job.what.arguments : job.what.pins)[parameter.name] = static_cast<std::uint32_t>(value);
+    if (!is_work || value != parameter.standard) {
+      job.params[parameter.name] = in_id(parameter, value);
+    }
+  });
 }
 
 void take_input(Job& job, const Settings& settings, const std::vector<std::string>& types) {
@@ -116,8 +142,7 @@ void take_input(Job& job, const Settings& settings, const std::vector<std::strin
   }
   for (const char* other : {"size", "seed"}) {
     if (settings.has(other)) {
-      throw UsageError(
-          fmt::format("{} cannot be given with an input file, which is used whole and as it is", other));
+      refuse_beside_input(other);
     }
   }
   const benchmarks::InputFile file = benchmarks::inspect_input(path, types.front());

@@ -1,20 +1,14 @@
 #include "measure/measurement.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "benchmarks/source.h"
-#include "gpu/shader_report.h"
-#include "gpu/shaders.h"
 #include "measure/host.h"
 #include "measure/interrupt.h"
+#include "measure/studies.h"
 #include "measure/tuner.h"
 #include "results/statistics.h"
 #include "support/arithmetic.h"
-#include "support/files.h"
 
 namespace vkbench::measure {
 namespace {
@@ -89,7 +83,8 @@ double Measurement::time_limit() const { return job_.method.max_time.value_or(kD
 double Measurement::expected_seconds() const {
   const double sampling =
       job_.method.runs ? static_cast<double>(*job_.method.runs) * sample_cost_ : time_limit();
-  return sampling + job_.method.sustain.value_or(0);
+  // A sustained load ends its window, so that it heats the device for no other case.
+  return job_.method.sustain ? HUGE_VAL : sampling;
 }
 
 bool Measurement::wants_round() const {
@@ -153,7 +148,7 @@ void Measurement::check_against_wall(double seconds) const {
   }
 }
 
-results::Row Measurement::finish(const MeasurementOptions& options) {
+results::Row Measurement::finish(const ShaderOptions& options) {
   results::Row row = blank_row(job_);
   const results::Seconds seconds = results::summarize(rounds_, runner_->step());
   check_against_wall(seconds.median);
@@ -171,14 +166,21 @@ results::Row Measurement::finish(const MeasurementOptions& options) {
   if (const auto degrees = temperature()) {
     row.details["temperature"] = *degrees;
   }
-  describe_kernels(row, options);
+  if (bench_ != nullptr) {
+    describe_kernels(bench_->device(), plan_.operation, options, row);
+  }
+  if (job_.method.phases && job_.protocol() == benchmarks::Protocol::kDeviceTime) {
+    row.phases = time_phases(*bench_, *runner_, plan_.operation);
+  }
+  const auto sustained = job_.method.sustain ? sustain(*runner_, plan_.work, *job_.method.sustain)
+                                             : std::vector<results::Moment>{};
 
   if (job_.method.verify || job_.dump) {
     workload_->reset(plan_);
     runner_->run_once();
   }
   if (job_.dump) {
-    workload_->dump(*job_.dump);
+    workload_->dump(plan_, *job_.dump);
   }
   row.details.merge(workload_->findings(plan_));
   if (const auto mismatch = job_.method.verify ? workload_->verify(plan_) : std::nullopt) {
@@ -192,32 +194,8 @@ results::Row Measurement::finish(const MeasurementOptions& options) {
   row.timer_step = runner_->step();
   row.drift = results::drift(rounds_, row.timer_step);
   row.samples = rounds_;
+  row.sustained = sustained;
   return row;
-}
-
-void Measurement::describe_kernels(results::Row& row, const MeasurementOptions& options) const {
-  std::set<gpu::Kernel> kernels;
-  for (const gpu::Dispatch& dispatch : plan_.operation) {
-    kernels.insert(dispatch.kernel);
-  }
-  std::uint64_t hash = 0;
-  for (const gpu::Kernel& kernel : kernels) {
-    hash = benchmarks::mix(hash) ^ gpu::find_shader(kernel.shader).hash;
-    row.shader_hash = fmt::format("{:016x}", hash);
-    if (!options.shader_statistics) {
-      continue;
-    }
-    const gpu::ShaderReport report = gpu::report_shader(bench_->device(), kernel);
-    const std::string name = kernel.shader.substr(kernel.shader.find('/') + 1);
-    for (const auto& [key, value] : report.statistics) {
-      row.details[fmt::format("{}: {}", name, key)] = value;
-    }
-    if (options.disassembly_folder && !report.disassembly.empty()) {
-      std::string file = fmt::format("{}.{}.txt", row.id, name);
-      std::replace(file.begin(), file.end(), '/', '_');
-      write_file(*options.disassembly_folder / file, report.disassembly);
-    }
-  }
 }
 
 }  // namespace vkbench::measure

@@ -1,21 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "benchmarks/benchmark.h"
 #include "measure/bench.h"
 #include "measure/job.h"
 #include "measure/runner.h"
+#include "measure/studies.h"
 #include "results/record.h"
 
 namespace vkbench::measure {
-
-struct MeasurementOptions {
-  bool shader_statistics = false;
-  std::optional<std::filesystem::path> disassembly_folder;
-};
 
 /// The row of a job that has not been measured.
 results::Row blank_row(const Job& job);
@@ -33,14 +27,13 @@ class Measurement {
   void take_round();
 
   /// Checks the output of the pipeline that was timed.
-  results::Row finish(const MeasurementOptions& options);
+  results::Row finish(const ShaderOptions& options);
 
  private:
   void warm_up();
   std::size_t samples_for_round() const;
   double time_limit() const;
   void check_against_wall(double seconds) const;
-  void describe_kernels(results::Row& row, const MeasurementOptions& options) const;
 
   Bench* bench_;
   const Job& job_;

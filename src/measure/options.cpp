@@ -11,6 +11,19 @@ namespace vkbench::measure {
 
 using Kind = Option::Kind;
 
+namespace {
+
+Option option_for(const benchmarks::Parameter& parameter) {
+  if (parameter.is_toggle()) {
+    return {option_name(parameter.name), Kind::kSwitch, "", parameter.help};
+  }
+  const std::string choices =
+      parameter.choices.empty() ? "" : ". " + join(parameter.choices) + "; default the first";
+  return {option_name(parameter.name), Kind::kRepeated, "LIST", parameter.help + choices};
+}
+
+}  // namespace
+
 std::vector<Option> common_options() {
   return {
       {"size", Kind::kRepeated, "SIZES", "4096, 1e6, 2^20, 1M, lists, 2^10..2^28, 8..8M:x8, 1024..8192:+1024",
@@ -26,6 +39,7 @@ std::vector<Option> common_options() {
       {"max-time", Kind::kValue, "SECONDS", "The most time to spend on a case's samples; default 0.5"},
       {"sustain", Kind::kValue, "SECONDS", "Then run each case this long, for its sustained rate"},
       {"cooldown", Kind::kValue, "SECONDS", "Rest between windows of cases"},
+      {"phases", Kind::kSwitch, "", "Show where the time of an operation goes"},
       {"seed", Kind::kValue, "N", "Of the input; default 1"},
       {"no-verify", Kind::kSwitch, "", "Skip the output check, and mark the rows"},
   };
@@ -47,7 +61,7 @@ std::vector<Option> options_of(const benchmarks::Benchmark& benchmark) {
       }
       const auto is_same = [&](const Option& option) { return option.name == name; };
       if (parameter.role != Role::kTuning && std::none_of(own.begin(), own.end(), is_same)) {
-        own.push_back({name, Kind::kRepeated, "VALUES", parameter.help});
+        own.push_back(option_for(parameter));
       }
     }
   }
@@ -117,6 +131,7 @@ Method parse_method(const Settings& settings) {
                 .max_time = seconds("max-time"),
                 .sustain = seconds("sustain"),
                 .cooldown = settings.one("cooldown") == "0" ? 0 : seconds("cooldown").value_or(0),
+                .phases = settings.is_on("phases"),
                 .verify = !settings.is_on("no-verify")};
   if (const auto timer = settings.one("timer")) {
     method.timer = parse_choice("timer", *timer, {"gpu", "wall"}) == "gpu" ? Timer::kGpu : Timer::kWall;

@@ -56,8 +56,7 @@ std::unique_ptr<Runner> make_runner(Bench* bench, const Job& job, const benchmar
       }
       return std::make_unique<FlightRunner>(bench->device(), plan, job.what.arguments.at("in_flight"));
     default:
-      return std::make_unique<SubmissionRunner>(*bench, plan.operation, timing_of(*bench, job),
-                                                job.method.cold);
+      return std::make_unique<SubmissionRunner>(*bench, plan, timing_of(*bench, job), job.method.cold);
   }
 }
 

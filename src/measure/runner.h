@@ -32,6 +32,9 @@ class Runner {
   /// Exactly one operation, for verification.
   virtual void run_once() { sample(); }
 
+  /// One more operation, for --phases: the seconds of each dispatch, if it has any that can be timed.
+  virtual std::vector<double> time_dispatches() { return {}; }
+
   virtual bool uses_timestamps() const { return false; }
   virtual std::uint64_t batch() const { return 1; }
 

@@ -5,6 +5,7 @@
 #include "benchmarks/registry.h"
 #include "measure/options.h"
 #include "measure/scenario.h"
+#include "results/json_parse.h"
 #include "results/pattern.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -152,12 +153,12 @@ Scenario read_scenario(const Json& document, const std::string& name) {
   if (document.contains("results") && document.contains("tool")) {
     throw UsageError("this is a result file, not a scenario; `vkbench report` shows it");
   }
+  // Before the keys are checked, since a newer schema may have new ones.
+  if (document.contains("schema") && text_of(document["schema"]) != "1") {
+    throw UsageError("it has schema " + text_of(document["schema"]) + ", and this vkbench reads schema 1");
+  }
   const auto found = members(document, {"schema", "$schema", "description", "defaults", "benchmarks",
                                         "threshold", "thresholds", "known_failures"});
-  if (found.contains("schema") && text_of(*found.at("schema")) != "1") {
-    throw UsageError("it has schema " + text_of(*found.at("schema")) +
-                     ", and this vkbench reads schema 1; upgrade it");
-  }
   Scenario scenario{.name = name};
   if (found.contains("description")) {
     scenario.description = at("description", [&] { return text_of(*found.at("description")); });
@@ -191,13 +192,8 @@ Scenario read_scenario(const Json& document, const std::string& name) {
 }  // namespace
 
 Scenario parse_scenario(std::string_view text, const std::string& name) {
-  return at('"' + name + '"', [&] {
-    try {
-      return read_scenario(Json::parse(text, nullptr, true, true), name);
-    } catch (const Json::parse_error& error) {
-      throw UsageError(error.what());
-    }
-  });
+  return at('"' + name + '"',
+            [&] { return read_scenario(results::parse_json(text, results::Author::kPerson), name); });
 }
 
 }  // namespace vkbench::measure

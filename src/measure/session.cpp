@@ -42,7 +42,7 @@ struct Session::Run {
 };
 
 Session::Session(std::optional<gpu::Adapter> adapter, gpu::DeviceOptions device_options,
-                 MeasurementOptions options)
+                 ShaderOptions options)
     : adapter_(std::move(adapter)), device_options_(std::move(device_options)), options_(std::move(options)) {
   if (adapter_) {
     try {

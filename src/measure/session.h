@@ -28,7 +28,7 @@ struct Observer {
 class Session {
  public:
   /// Without an adapter, only jobs on the host can run. Throws NoDevice if the device does not open.
-  Session(std::optional<gpu::Adapter> adapter, gpu::DeviceOptions device_options, MeasurementOptions options);
+  Session(std::optional<gpu::Adapter> adapter, gpu::DeviceOptions device_options, ShaderOptions options);
 
   /// Whether a job that is to run only if it fits does so.
   bool fits(const Job& job) const;
@@ -58,7 +58,7 @@ class Session {
 
   std::optional<gpu::Adapter> adapter_;
   gpu::DeviceOptions device_options_;
-  MeasurementOptions options_;
+  ShaderOptions options_;
   std::uint64_t device_memory_ = 0;  // what was free at the start
   std::uint64_t host_memory_ = 0;
   std::unique_ptr<Bench> bench_;

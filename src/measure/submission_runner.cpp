@@ -1,7 +1,6 @@
 #include "measure/submission_runner.h"
 
 #include <numeric>
-#include <set>
 
 #include "measure/interrupt.h"
 
@@ -14,60 +13,93 @@ constexpr std::uint64_t kMostBatchedDispatches = 4096;
 
 }  // namespace
 
-SubmissionRunner::SubmissionRunner(Bench& bench, const gpu::Operation& operation, Timing timing, bool cold)
-    : bench_(bench), device_(bench.device()), cold_(cold) {
+SubmissionRunner::SubmissionRunner(Bench& bench, const benchmarks::Plan& plan, Timing timing, bool cold)
+    : bench_(bench), device_(bench.device()), operation_(plan.operation), cold_(cold) {
   if (timing == Timing::kTimestamps) {
     stopwatch_.emplace(device_);
   }
-  for (const Slice slice : cut(operation)) {
+  if (!plan.before_operation.empty()) {
+    preparation_.emplace(device_, device_.queue(), [&](gpu::Commands& c) { c.run(plan.before_operation); });
+  }
+  slices_ = {operation_};
+  // Twice if need be, since some drivers finish compiling a kernel when it first runs.
+  for (int attempt = 0; operation_.size() > 1 && attempt < (slices_.size() > 1 ? 2 : 1); ++attempt) {
+    slices_ = cut(time_each_dispatch());
+  }
+  for (const Slice slice : slices_) {
     submissions_.emplace_back(device_, device_.queue(), [&](gpu::Commands& commands) {
       stopwatch_ ? commands.run(slice, *stopwatch_) : commands.run(slice);
     });
   }
-  if (timing == Timing::kBatched && submissions_.size() == 1) {
-    grow_batch(operation);
+  if (timing == Timing::kBatched && submissions_.size() == 1 && !preparation_) {
+    grow_batch();
   }
 }
 
-std::vector<SubmissionRunner::Slice> SubmissionRunner::cut(const gpu::Operation& operation) {
-  std::vector<Slice> slices{operation};
-  if (operation.size() == 1) {
-    return slices;
+void SubmissionRunner::prepare() {
+  if (preparation_) {
+    device_.run(*preparation_);
   }
-  std::set<gpu::Kernel> seen;
-  double elapsed = 0;
-  for (const gpu::Dispatch& dispatch : operation) {
+  if (cold_) {
+    bench_.evictor().evict();
+  }
+}
+
+std::vector<double> SubmissionRunner::time_each_dispatch() {
+  prepare();
+  std::vector<double> times;
+  for (const gpu::Dispatch& dispatch : operation_) {
     stop_if_interrupted();
-    const gpu::Commands alone(device_, device_.queue(),
-                              [&](gpu::Commands& c) { c.run(Slice(&dispatch, 1)); });
-    double seconds = device_.run(alone);
-    // Some drivers finish compiling a kernel when it first runs.
-    if (seen.insert(dispatch.kernel).second && seconds > kBatchSeconds) {
-      seconds = device_.run(alone);
-    }
-    if (elapsed > 0 && elapsed + seconds > kLongestSubmission) {
-      const Slice rest = slices.back();
-      const auto fitting = static_cast<std::size_t>(&dispatch - rest.data());
-      slices.back() = rest.first(fitting);
-      slices.push_back(rest.subspan(fitting));
+    times.push_back(device_.run(
+        gpu::Commands(device_, device_.queue(), [&](gpu::Commands& c) { c.run(Slice(&dispatch, 1)); })));
+  }
+  return times;
+}
+
+std::vector<SubmissionRunner::Slice> SubmissionRunner::cut(const std::vector<double>& times) const {
+  std::vector<Slice> slices;
+  double elapsed = 0;
+  for (std::size_t first = 0, end = 1; end <= times.size(); ++end) {
+    elapsed += times[end - 1];
+    if (end == times.size() || elapsed + times[end] > kLongestSubmission) {
+      slices.push_back(Slice(operation_).subspan(first, end - first));
+      first = end;
       elapsed = 0;
     }
-    elapsed += seconds;
   }
   return slices;
 }
 
-void SubmissionRunner::grow_batch(const gpu::Operation& operation) {
+std::vector<double> SubmissionRunner::time_dispatches() {
+  if (!stopwatch_) {
+    return time_each_dispatch();
+  }
+  prepare();
+  std::vector<double> times;
+  for (const Slice slice : slices_) {
+    const gpu::Stopwatch laps(device_, static_cast<std::uint32_t>(slice.size()));
+    const double wall =
+        device_.run(gpu::Commands(device_, device_.queue(), [&](gpu::Commands& c) { c.run(slice, laps); }));
+    const std::vector<std::uint64_t> ticks = laps.laps();
+    checked_seconds(std::accumulate(ticks.begin(), ticks.end(), std::uint64_t{0}), wall);
+    for (const std::uint64_t lap : ticks) {
+      times.push_back(static_cast<double>(lap) * laps.seconds_per_tick());
+    }
+  }
+  return times;
+}
+
+void SubmissionRunner::grow_batch() {
   // The quicker of two, so that neither compiling nor a busy host ends the search early.
   const auto too_short = [&] {
     const gpu::Commands& commands = batched_ ? *batched_ : submissions_.front();
     return device_.run(commands) < kBatchSeconds || device_.run(commands) < kBatchSeconds;
   };
-  while (2 * batch_ * operation.size() <= kMostBatchedDispatches && too_short()) {
+  while (2 * batch_ * operation_.size() <= kMostBatchedDispatches && too_short()) {
     batch_ *= 2;
     batched_.emplace(device_, device_.queue(), [&](gpu::Commands& commands) {
       for (std::uint64_t i = 0; i < batch_; ++i) {
-        commands.run(operation);
+        commands.run(operation_);
       }
     });
   }
@@ -78,27 +110,25 @@ Sample SubmissionRunner::sample() {
     const double seconds = device_.run(*batched_) / static_cast<double>(batch_);
     return {seconds, seconds};
   }
-  if (cold_) {
-    bench_.evictor().evict();
-  }
+  prepare();
   Sample total{};
   for (const gpu::Commands& commands : submissions_) {
     stop_if_interrupted();
     const double wall = device_.run(commands);
-    total.seconds += stopwatch_ ? read_stopwatch(wall) : wall;
+    total.seconds += stopwatch_ ? checked_seconds(stopwatch_->laps().front(), wall) : wall;
     total.wall += wall;
   }
   return total;
 }
 
 void SubmissionRunner::run_once() {
+  prepare();
   for (const gpu::Commands& commands : submissions_) {
     device_.run(commands);
   }
 }
 
-double SubmissionRunner::read_stopwatch(double wall) {
-  const std::uint64_t ticks = stopwatch_->ticks();
+double SubmissionRunner::checked_seconds(std::uint64_t ticks, double wall) {
   const double seconds = static_cast<double>(ticks) * stopwatch_->seconds_per_tick();
   if (ticks == 0 || seconds > 1.02 * wall + step()) {
     throw BadTimestamp(disagreement(seconds, wall));

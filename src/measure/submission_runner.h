@@ -19,10 +19,11 @@ class SubmissionRunner final : public Runner {
     kAwaited,     // the wall clock, over one operation
   };
 
-  SubmissionRunner(Bench& bench, const gpu::Operation& operation, Timing timing, bool cold);
+  SubmissionRunner(Bench& bench, const benchmarks::Plan& plan, Timing timing, bool cold);
 
   Sample sample() override;
   void run_once() override;
+  std::vector<double> time_dispatches() override;
   bool uses_timestamps() const override { return stopwatch_.has_value(); }
   std::uint64_t batch() const override { return batch_; }
   double step() const override;
@@ -30,14 +31,19 @@ class SubmissionRunner final : public Runner {
  private:
   using Slice = std::span<const gpu::Dispatch>;
 
-  std::vector<Slice> cut(const gpu::Operation& operation);
-  void grow_batch(const gpu::Operation& operation);
-  double read_stopwatch(double wall);
+  void prepare();
+  std::vector<double> time_each_dispatch();
+  std::vector<Slice> cut(const std::vector<double>& times) const;
+  void grow_batch();
+  double checked_seconds(std::uint64_t ticks, double wall);
 
   Bench& bench_;
   gpu::Device& device_;
+  const gpu::Operation& operation_;
   bool cold_;
   std::optional<gpu::Stopwatch> stopwatch_;
+  std::optional<gpu::Commands> preparation_;
+  std::vector<Slice> slices_;
   std::deque<gpu::Commands> submissions_;
   std::optional<gpu::Commands> batched_;
   std::uint64_t batch_ = 1;

@@ -22,8 +22,8 @@ constexpr int kHeats = 3;
 constexpr double kHeatSeconds = 0.0005;  // for each candidate
 constexpr double kHopeless = 0.8;        // of the best rate: not worth another heat
 
-/// A software device spends seconds compiling each candidate, and its speed is of no interest in itself.
-constexpr std::size_t kSoftwareCandidates = 2;
+/// A software device spends seconds compiling each kernel, and its speed is of no interest in itself.
+constexpr std::size_t kSoftwareKernels = 2;
 
 struct Entrant {
   Tuning tuning;
@@ -57,17 +57,14 @@ Plan checked_trial(gpu::Device& device, Workload& workload, const Tuning& tuning
 
 /// Whether an earlier run's tuning is whole, within bounds, and can run here. Its file may have been edited,
 /// or come from a version with other kernels.
-bool can_reuse(gpu::Device& device, const Job& job, Workload& workload, const Tuning& example) {
+bool can_reuse(gpu::Device& device, const Job& job, Workload& workload) {
   const Tuning& earlier = *job.earlier_tuning;
-  const auto& parameters = job.what.variant->parameters;
-  const auto is_given = [&](const auto& item) { return earlier.contains(item.first); };
   const auto is_allowed = [&](const auto& item) {
-    const auto found = std::find_if(parameters.begin(), parameters.end(),
-                                    [&](const auto& p) { return p.name == item.first; });
-    return found != parameters.end() ? found->allows(item.second) : item.second > 0;
+    const benchmarks::Parameter* parameter = job.what.variant->find(item.first);
+    const bool agrees = job.what.pinned(item.first).value_or(item.second) == item.second;
+    return agrees && (parameter != nullptr ? parameter->allows(item.second) : item.second > 0);
   };
-  if (!std::all_of(example.begin(), example.end(), is_given) ||
-      !std::all_of(earlier.begin(), earlier.end(), is_allowed)) {
+  if (!std::all_of(earlier.begin(), earlier.end(), is_allowed)) {
     return false;
   }
   try {
@@ -75,6 +72,8 @@ bool can_reuse(gpu::Device& device, const Job& job, Workload& workload, const Tu
     return true;
   } catch (const Unsupported&) {
     return false;
+  } catch (const std::out_of_range&) {
+    return false;  // it lacks a key
   }
 }
 
@@ -85,7 +84,7 @@ class Race {
   void enter(const std::vector<Tuning>& tunings) {
     std::vector<gpu::Kernel> kernels;
     for (const Tuning& tuning : tunings) {
-      if (bench_.device().adapter().is_software() && entrants_.size() == kSoftwareCandidates) {
+      if (bench_.device().adapter().is_software() && kernels.size() >= kSoftwareKernels) {
         break;
       }
       attempt([&] {
@@ -181,7 +180,7 @@ Tuning tune(Bench* bench, const Job& job, Workload& workload) {
   if (!job.on_device()) {
     return tunings.front();
   }
-  if (job.earlier_tuning && can_reuse(bench->device(), job, workload, tunings.front())) {
+  if (job.earlier_tuning && can_reuse(bench->device(), job, workload)) {
     return *job.earlier_tuning;
   }
   Race race(*bench, job, workload);

@@ -39,6 +39,49 @@ Table::Line line_for(const Row& row, const results::Run& run) {
   return line;
 }
 
+/// For each piece of work that several variants did: the quickest on the device, and its gain over each on
+/// the CPU.
+Table winners(const Record& record) {
+  std::vector<std::vector<const Row*>> contests;
+  std::map<std::string, std::size_t> place_of;
+  for (const Row& row : record.rows) {
+    results::Fields work = row.params;
+    std::erase_if(work, [&](const auto& param) { return row.tuning.contains(param.first); });
+    const std::string key =
+        join({row.benchmark, row.type, size_text(row.n), join(results::assignments(work)), row.unit});
+    // Latency and throughput are different questions, and not rival answers.
+    if (row.seconds && row.unit != "launches/s") {
+      const std::size_t place = place_of.emplace(key, contests.size()).first->second;
+      (place < contests.size() ? contests[place] : contests.emplace_back()).push_back(&row);
+    }
+  }
+  Table table{{{"benchmark"},
+               {"type"},
+               {"n", true},
+               {"params"},
+               {"variant"},
+               {"rate", true},
+               {"× cpu-seq", true},
+               {"× cpu-par", true}}};
+  for (const std::vector<const Row*>& rows : contests) {
+    const auto score = [](const Row* row) { return row->on_cpu() ? 0 : row->rate(); };
+    const Row& best =
+        **std::max_element(rows.begin(), rows.end(), [&](auto* a, auto* b) { return score(a) < score(b); });
+    const auto gain = [&](const std::string& variant) {
+      const auto found =
+          std::find_if(rows.begin(), rows.end(), [&](const Row* row) { return row->variant == variant; });
+      return found != rows.end() ? figure_text(best.rate() / (*found)->rate()) : "";
+    };
+    const auto is_rival = [&](const Row* row) { return row->variant != best.variant; };
+    if (!best.on_cpu() && std::any_of(rows.begin(), rows.end(), is_rival)) {
+      table.lines.push_back(
+          {{best.benchmark, best.type, size_text(best.n), join(results::assignments(best.params), " "),
+            best.variant, rate_text(best.rate(), best.unit), gain("cpu-seq"), gain("cpu-par")}});
+    }
+  }
+  return table;
+}
+
 std::string origin(const Record& record) {
   std::vector<std::string> parts;
   if (record.device) {
@@ -73,6 +116,13 @@ std::string remarks(const Row& row) {
   if (row.drift) {
     found.push_back("drift " + change_text(*row.drift));
   }
+  if (const auto sustained = row.sustained_rate()) {
+    found.push_back(fmt::format("sustained {} ({})", rate_text(*sustained, row.unit),
+                                change_text(*sustained / row.rate() - 1)));
+  }
+  for (const results::Phase& phase : row.phases) {
+    found.push_back(phase.name + ": " + time_text(phase.seconds));
+  }
   for (const std::string& fallback : row.fallbacks) {
     found.push_back("fallback: " + fallback);
   }
@@ -102,6 +152,9 @@ Document describe(const Record& record) {
       document.blocks.insert(document.blocks.end(), {Heading{row.benchmark}, empty});
     }
     std::get<Table>(document.blocks[entry->second]).lines.push_back(line_for(row, record.run));
+  }
+  if (const Table best = winners(record); !best.lines.empty()) {
+    document.blocks.insert(document.blocks.end(), {Heading{"The best variant on the device"}, best});
   }
   return document;
 }

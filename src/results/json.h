@@ -12,7 +12,6 @@
 namespace vkbench::results {
 
 inline constexpr std::uint64_t kLargestFile = 64U << 20U;
-inline constexpr int kDeepestNesting = 32;
 inline constexpr std::size_t kMostCases = 100'000;
 
 /// Bytes that are not UTF-8 become U+FFFD.

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "results/json.h"
+#include "results/json_parse.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -118,45 +119,6 @@ class Node {
   std::size_t index_;
 };
 
-/// Looks before parsing, since a file of brackets alone would take gigabytes as a tree.
-void check_nesting(std::string_view text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (quoted) {
-      quoted = c != '"';
-      i += c == '\\' ? 1 : 0;
-    } else if (c == '"') {
-      quoted = true;
-    } else if (c == ']' || c == '}') {
-      --depth;
-    } else if ((c == '[' || c == '{') && ++depth > kDeepestNesting) {
-      throw UsageError(fmt::format("it nests deeper than the limit of {} levels", kDeepestNesting));
-    }
-  }
-}
-
-Json parse(std::string_view text) {
-  if (trim(text).empty()) {
-    throw UsageError("the file is empty");
-  }
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
-    throw UsageError("it is UTF-16 or binary; save it as UTF-8, or write it with -o and not with >");
-  }
-  check_nesting(text);
-  try {
-    return Json::parse(text);
-  } catch (const Json::exception& error) {
-    const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
-    if (syntax != nullptr && syntax->byte > text.size()) {
-      throw UsageError("the file is truncated: it ends in the middle of the JSON");
-    }
-    const std::string_view message = error.what();
-    throw UsageError(fmt::format("it is not valid JSON: {:.200}", message.substr(message.find(' ') + 1)));
-  }
-}
-
 /// Each scalar below `json`, under its JSON pointer.
 void flatten(const Json& json, const Json::json_pointer& at,
              std::vector<std::pair<std::string, Value>>& out) {
@@ -214,6 +176,16 @@ void read_measurement(const Node& node, Row& row) {
   row.unit = node["rate"]["unit"].required().text();
   if (row.work == 0) {
     node["work"].required().refuse("is 0, but the status is ok");
+  }
+  const Node phases = node["phases"];
+  for (const Node& phase : phases.elements()) {
+    row.phases.push_back({phase["name"].text(), phase["seconds"].time()});
+  }
+  const Node sustained = node["sustained"];
+  for (const Node& moment : sustained.elements()) {
+    const Node degrees = moment["temperature"];
+    row.sustained.push_back({moment["elapsed"].time(), moment["rate"].number(),
+                             degrees ? std::optional(degrees.number()) : std::nullopt});
   }
 }
 
@@ -332,7 +304,7 @@ Record read_document(const Json& json) {
 
 Record parse_record(std::string_view text, const std::string& name) {
   try {
-    return read_document(parse(text));
+    return read_document(parse_json(text, Author::kProgram));
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("cannot use \"{}\": {}", name, error.what()));
   }

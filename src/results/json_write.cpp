@@ -51,10 +51,14 @@ Json encode_rate(const Row& row) {
   if (!row.seconds) {
     return {};
   }
-  return {{"value", rounded(row.rate())},
-          {"unit", row.unit},
-          {"mean", rounded(row.rate_at(row.seconds->mean))},
-          {"best", rounded(row.rate_at(row.seconds->min))}};
+  Json json{{"value", rounded(row.rate())},
+            {"unit", row.unit},
+            {"mean", rounded(row.rate_at(row.seconds->mean))},
+            {"best", rounded(row.rate_at(row.seconds->min))}};
+  if (const auto sustained = row.sustained_rate()) {
+    json["sustained"] = rounded(*sustained, kSampleDigits);
+  }
+  return json;
 }
 
 Json encode(const Row& row) {
@@ -83,6 +87,14 @@ Json encode(const Row& row) {
   json["shader_hash"] = row.shader_hash;
   json["details"] = encode(row.details);
   json["fallbacks"] = row.fallbacks;
+  for (const Phase& phase : row.phases) {
+    json["phases"].push_back({{"name", phase.name}, {"seconds", rounded(phase.seconds, kSampleDigits)}});
+  }
+  for (const Moment& moment : row.sustained) {
+    json["sustained"].push_back({{"elapsed", rounded(moment.elapsed, kSampleDigits)},
+                                 {"rate", rounded(moment.rate, kSampleDigits)},
+                                 {"temperature", moment.temperature ? Json(*moment.temperature) : Json()}});
+  }
   json["samples"] = encode(row.samples);
   return json;
 }

@@ -2,10 +2,20 @@
 
 #include <fmt/format.h>
 
+#include "results/statistics.h"
+
 namespace vkbench::results {
 
 std::string to_string(const Value& value) {
   return std::visit([](const auto& held) { return fmt::to_string(held); }, value);
+}
+
+std::optional<double> Row::sustained_rate() const {
+  std::vector<double> rates;
+  for (std::size_t i = sustained.size() * 3 / 4; i < sustained.size(); ++i) {
+    rates.push_back(sustained[i].rate);
+  }
+  return rates.empty() ? std::nullopt : std::optional(median(rates));
 }
 
 std::string Record::title() const {

@@ -43,6 +43,19 @@ struct Seconds {
   std::optional<Interval> interval;  // bounds the median at 95%; absent with too few rounds
 };
 
+/// The part of an operation's time that some of its dispatches take.
+struct Phase {
+  std::string name;
+  double seconds = 0;
+};
+
+/// A stretch of sustained load.
+struct Moment {
+  double elapsed = 0;  // seconds from the start of the load to the end of the stretch
+  double rate = 0;
+  std::optional<double> temperature;
+};
+
 /// One case.
 struct Row {
   std::string id;
@@ -69,6 +82,8 @@ struct Row {
   double timer_step = 0;           // the timer's resolution, in seconds per operation
   std::optional<double> drift;     // relative change in time from the first rounds to the last, if clear
   Rounds samples;
+  std::vector<Phase> phases;
+  std::vector<Moment> sustained;
 
   Tuning tuning;
   std::string shader_hash;
@@ -82,6 +97,9 @@ struct Row {
 
   /// The median rate; 0 unless the status is kOk.
   double rate() const { return seconds ? rate_at(seconds->median) : 0; }
+
+  /// The median rate in the last quarter of the sustained load, if there was any.
+  std::optional<double> sustained_rate() const;
 };
 
 struct Tool {

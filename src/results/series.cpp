@@ -12,18 +12,6 @@ constexpr double kLaunchSeconds = 10e-6;  // an empty kernel takes a third of th
 constexpr std::uint64_t kLargestCache = 64U << 20U;
 constexpr double kThrottledSlowdown = 1.05;
 
-std::optional<double> sustained_rate(const Row& row) {
-  const auto found = row.details.find("sustained_rate");
-  if (found == row.details.end()) {
-    return std::nullopt;
-  }
-  if (const auto* whole = std::get_if<std::int64_t>(&found->second)) {
-    return static_cast<double>(*whole);
-  }
-  const auto* rate = std::get_if<double>(&found->second);
-  return rate == nullptr ? std::nullopt : std::optional(*rate);
-}
-
 bool is_arithmetic(const Row& row) { return row.unit == "FLOP/s" || row.unit == "OP/s"; }
 
 /// Names the ceiling that bounds this row; empty if none does.
@@ -41,7 +29,7 @@ std::string ceiling_name(const Row& row) {
 
 }  // namespace
 
-double Series::plateau() const { return sustained_rate(largest()).value_or(largest().rate()); }
+double Series::plateau() const { return largest().sustained_rate().value_or(largest().rate()); }
 
 Caveats Series::plateau_caveats() const {
   Caveats found = caveats(largest());
@@ -59,7 +47,7 @@ Caveats Series::caveats(const Row& row) const {
   return {.launch_bound = !row.on_cpu() && row.unit != "launches/s" && (flat || time < kLaunchSeconds),
           .cached = row.unit == "B/s" && row.rate() > 1.1 * largest().rate(),
           .throttled = 1 + row.drift.value_or(0) > kThrottledSlowdown ||
-                       row.rate() > kThrottledSlowdown * sustained_rate(row).value_or(row.rate())};
+                       row.rate() > kThrottledSlowdown * row.sustained_rate().value_or(row.rate())};
 }
 
 std::string series_name(const Row& row) {

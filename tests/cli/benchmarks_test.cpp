@@ -123,10 +123,10 @@ TEST_F(Scan, IsRightWhenEveryTileFallsBack) {
 
 TEST_F(Hotsort, IsRightEitherSideOfEverySlabBlockAndDoubling) {
   // Slabs of 32 keys, blocks of 128, and two levels to a merge pass.
-  expect_verified(
-      once("hotsort --validate --tune keys=4 --tune local_size=32 --tune merge_keys=4 -n 1,2,7,10007," +
-           around({32, 128, 256, 384, 512, 640, 1024, 2048, 4096, 4096 + 128})),
-      3 * 2 * 34);
+  expect_verified(once("hotsort --variant hotsort --validate --tune fused_levels=0,2 --tune keys=4 --tune "
+                       "local_size=32 --tune merge_keys=4 -n 1,2,7,10007," +
+                       around({32, 128, 256, 384, 512, 640, 1024, 2048, 4096, 4096 + 128})),
+                  2 * 2 * 34);
 }
 
 TEST_F(Hotsort, IsRightEitherSideOfTheTunedBlocks) {

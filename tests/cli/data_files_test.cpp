@@ -12,11 +12,6 @@ namespace {
 
 using DataFiles = Measuring;
 
-template <typename T>
-std::string bytes_of(const std::vector<T>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
 template <typename T, typename Draw>
 std::vector<T> drawn(std::size_t count, Draw draw) {
   std::mt19937_64 random(count);
@@ -25,7 +20,8 @@ std::vector<T> drawn(std::size_t count, Draw draw) {
   return values;
 }
 
-const std::string kSmallSort = "hotsort --tune keys=4 --tune local_size=32 --tune merge_keys=4";
+const std::string kSmallSort =
+    "hotsort --variant hotsort,cpu-seq,cpu-par --tune keys=4 --tune local_size=32 --tune merge_keys=4";
 
 TEST_F(DataFiles, ScanOfIntegersWraps) {
   std::vector<std::uint32_t> values = drawn<std::uint32_t>(20011, [](auto& random) { return random(); });
@@ -97,6 +93,8 @@ TEST_F(DataFiles, BadOnesAreRefusedAndKept) {
   expect_refusal("scan --type f32 --input nan.bin", 2, "element 1 is nan");
   expect_refusal("scan --input twelve.bin", 2, "say which with --type");
   expect_refusal("scan --type u32 --input twelve.bin -n 2", 2, "size cannot be given with an input");
+  expect_refusal("hotsort --type u32 --input twelve.bin --distribution zipf", 2,
+                 "distribution cannot be given");
   expect_refusal("scan --type u32 -n 8,16 --dump out.bin", 2, "dump saves one output");
   expect_refusal("scan --type u32 -n 8 --dump absent/out.bin", 2, "cannot write");
   expect_refusal("scan --type u32 --input twelve.bin --dump ./twelve.bin", 2, "would overwrite");

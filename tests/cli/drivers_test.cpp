@@ -55,7 +55,13 @@ TEST_P(Driver, RunsScan) {
   }
 }
 
-TEST_P(Driver, RunsHotsort) { expect_verified(run("hotsort --variant hotsort -n 20011"), 2); }
+TEST_P(Driver, RunsHotsort) {
+  expect_verified(run("hotsort --variant hotsort --tune fused_levels=1 -n 20011"), 2);
+}
+
+TEST_P(Driver, RunsRadix) {
+  expect_verified(run("hotsort --variant radix --distribution uniform,low-entropy -n 3001,70001"), 3 * 2 * 2);
+}
 
 INSTANTIATE_TEST_SUITE_P(Each, Driver, testing::ValuesIn(targets()),
                          [](const auto& test) { return test.param.name; });
@@ -73,6 +79,8 @@ TEST_P(EmulatedLanes, RunTheSameKernelsOnAPhoneWithNoSubgroupOperations) {
   const Measured sort =
       once("hotsort --variant hotsort --tune keys=2 --tune merge_keys=4 -n 3,3001" + pins, phone);
   expect_verified(sort, 4);
+  expect_verified(
+      once("hotsort --variant radix --type u32 --distribution uniform,zipf -n 3001,70001" + pins, phone), 4);
   EXPECT_THAT(sort.row().fallbacks, testing::Contains("emulated subgroups of " + lanes));
 }
 

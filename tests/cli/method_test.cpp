@@ -61,6 +61,21 @@ TEST_F(Method, ALongOperationIsCutIntoSubmissionsAndStaysRight) {
       once("fma-flops -n 8192 --accum 16 --local-size 64 --tune explicit_fma=0 --iters 2^17 --validate"), 1);
 }
 
+TEST_F(Method, ASustainedLoadGivesASeriesBesideTheBurst) {
+  const Measured run = once(kSaxpy + " --sustain 0.5");
+  expect_verified(run, 1);
+  ASSERT_FALSE(run.row().sustained.empty());
+  EXPECT_LE(run.row().sustained.size(), 50);
+  EXPECT_GE(run.row().sustained.back().elapsed, 0.49);
+  EXPECT_GT(run.row().sustained_rate().value(), 0);
+  EXPECT_THAT(run.out, HasSubstr("sustained "));
+}
+
+TEST_F(Method, ShaderStatisticsNeedTheExtension) {
+  expect_refusal(kSaxpy + " --shader-stats", 2, "VK_KHR_pipeline_executable_properties",
+                 with_profile(lavapipe(), "mali-g76"));
+}
+
 TEST_F(Method, SkippingTheCheckMarksTheRow) {
   const Measured run = once(kSaxpy + " --no-verify");
   EXPECT_EQ(run.row().status, results::Status::kOk);

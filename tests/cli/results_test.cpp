@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "results/json.h"
+#include "tests/support/drivers.h"
 #include "tests/support/process.h"
 #include "tests/support/records.h"
 
@@ -91,6 +92,9 @@ TEST_F(Results, OtherToolsGetTheirOwnFields) {
 
 TEST_F(Results, ABrowserFindsTheChartsInThePage) {
   ASSERT_EQ(vkbench({"compare", "a.json", "b.json", "-o", "r.html"}).code, 0);
+  if (run({"chromium", "--version"}).code != 0 && !in_ci()) {
+    GTEST_SKIP() << "Chromium is not installed";
+  }
   const Outcome page = run({"chromium", "--headless", "--no-sandbox", "--disable-background-networking",
                             "--user-data-dir=profile", "--dump-dom", path("r.html")});
   EXPECT_THAT(page.out,

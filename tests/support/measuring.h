@@ -36,6 +36,11 @@ class Measuring : public testing::Test {
 /// Expects success, a complete file, and `rows` verified rows.
 void expect_verified(const Measured& measured, std::size_t rows);
 
+template <typename T>
+std::string bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
 /// Each of `boundaries` with its two neighbours, as a --size list.
 std::string around(const std::vector<std::uint64_t>& boundaries);
 

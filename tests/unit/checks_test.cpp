@@ -7,6 +7,8 @@
 #include <numeric>
 #include <random>
 
+#include "benchmarks/keys.h"
+
 namespace vkbench::benchmarks {
 namespace {
 
@@ -37,6 +39,16 @@ TEST(Checks, ASortMustKeepItsKeysAndNotOnlyOrderThem) {
   EXPECT_EQ(sort_verdict(input, {0, 2, 5, 5, 7, 9}), "index 2: expected 2, got 5");
   EXPECT_EQ(sort_verdict(input, {0, 2, 5, 2, 7, 9}), "index 2: expected 2, got 5");
   EXPECT_EQ(sort_verdict(input, {0, 2, 2, 6, 6, 9}), "index 3: expected 5, got 6");
+}
+
+TEST(Checks, PairsMustKeepTheirOrder) {
+  const std::vector<Pair> input{{7, 0}, {3, 1}, {7, 2}, {7, 3}};
+  const auto verdict = [&](const std::vector<Pair>& output) {
+    return check_sort(source_of(input), input.size(), reader_of(output));
+  };
+  EXPECT_EQ(verdict({{3, 1}, {7, 0}, {7, 2}, {7, 3}}), std::nullopt);
+  EXPECT_EQ(verdict({{3, 1}, {7, 0}, {7, 3}, {7, 2}}),
+            "index 2: expected key 7 with value 2, got key 7 with value 3");
 }
 
 TEST(Checks, AnyOneChangedElementIsFoundWhereItIs) {

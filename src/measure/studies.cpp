@@ -1,0 +1,87 @@
+#include "measure/studies.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "benchmarks/source.h"
+#include "gpu/shader_report.h"
+#include "gpu/shaders.h"
+#include "measure/host.h"
+#include "measure/interrupt.h"
+#include "results/statistics.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace vkbench::measure {
+
+void describe_kernels(gpu::Device& device, const gpu::Operation& operation, const ShaderOptions& options,
+                      results::Row& row) {
+  std::set<gpu::Kernel> kernels;
+  for (const gpu::Dispatch& dispatch : operation) {
+    kernels.insert(dispatch.kernel);
+  }
+  std::uint64_t hash = 0;
+  std::map<std::string, int> forms;  // of each shader, which may be specialized in several ways
+  for (const gpu::Kernel& kernel : kernels) {
+    const int form = ++forms[kernel.shader];
+    if (form == 1) {
+      hash = benchmarks::mix(hash) ^ gpu::find_shader(kernel.shader).hash;
+    }
+    if (!options.statistics) {
+      continue;
+    }
+    const gpu::ShaderReport report = gpu::report_shader(device, kernel);
+    const std::string name =
+        kernel.shader.substr(kernel.shader.rfind('/') + 1) + (form > 1 ? fmt::format(".{}", form) : "");
+    for (const auto& [key, value] : report.statistics) {
+      row.details[fmt::format("{}: {}", name, lower_case(key))] = value;
+    }
+    if (options.disassembly_folder && !report.disassembly.empty()) {
+      std::string file = fmt::format("{}.{}.txt", row.id, name);
+      std::replace(file.begin(), file.end(), '/', '_');
+      write_file(*options.disassembly_folder / file, report.disassembly);
+    }
+  }
+  row.shader_hash = fmt::format("{:016x}", hash);
+}
+
+std::vector<results::Phase> time_phases(Bench& bench, Runner& runner, const gpu::Operation& operation) {
+  constexpr int kPasses = 7;
+  std::vector<std::vector<double>> times(operation.size());
+  for (int pass = 0; pass < kPasses; ++pass) {
+    bench.hold_speed();
+    const std::vector<double> laps = runner.time_dispatches();
+    for (std::size_t i = 0; i < laps.size(); ++i) {
+      times[i].push_back(laps[i]);
+    }
+  }
+  std::vector<results::Phase> phases;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const std::string& name = operation[i].phase;
+    const auto found =
+        std::find_if(phases.begin(), phases.end(), [&](const auto& p) { return p.name == name; });
+    (found != phases.end() ? *found : phases.emplace_back(results::Phase{name})).seconds +=
+        results::median(times[i]);
+  }
+  return phases;
+}
+
+std::vector<results::Moment> sustain(Runner& runner, std::uint64_t work, double seconds) {
+  constexpr double kStretches = 50;
+  std::vector<results::Moment> series;
+  for (const WallClock clock; clock.seconds() < seconds;) {
+    double total = 0;
+    std::uint64_t samples = 0;
+    for (const WallClock stretch; samples == 0 || stretch.seconds() < seconds / kStretches; ++samples) {
+      stop_if_interrupted();
+      total += runner.sample().seconds;
+    }
+    series.push_back(
+        {clock.seconds(), static_cast<double>(work) / (total / static_cast<double>(samples)), temperature()});
+  }
+  return series;
+}
+
+}  // namespace vkbench::measure
