@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(vkbench VERSION 0.1.0 DESCRIPTION "Verified Vulkan compute benchmarks" LANGUAGES C CXX)
 
 option(VKBENCH_TESTS "Build the tests (needs GoogleTest)" OFF)
+option(VKBENCH_PEER "Build vkbench-peer, which times NVIDIA's libraries (needs nvcc)" OFF)
 option(VKBENCH_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -39,6 +40,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(vkbench ${cli_sources} ${PROJECT_BINARY_DIR}/version.cpp)
 add_dependencies(vkbench vkbench_version)
 target_link_libraries(vkbench PRIVATE vkbench_options vkbench_measure vkbench_report CLI11::CLI11)
+
+if(VKBENCH_PEER OR VKBENCH_TESTS)
+  add_subdirectory(scripts/peer)
+endif()
 
 if(VKBENCH_TESTS)
   enable_testing()

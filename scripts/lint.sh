@@ -9,7 +9,7 @@ install_missing clang-format clang-tidy shellcheck libgtest-dev libgmock-dev spi
 build all -DVKBENCH_TESTS=ON
 
 shellcheck --external-sources .ci/run scripts/*.sh tests/android/adb
-find src tests \( -name '*.cpp' -o -name '*.h' \) -print0 | xargs -0 clang-format --dry-run --Werror
-find src tests -name '*.cpp' -print0 |
+find src tests scripts \( -name '*.cpp' -o -name '*.h' -o -name '*.cu' \) -print0 | xargs -0 clang-format --dry-run --Werror
+find src tests scripts -name '*.cpp' -print0 |
   xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build --quiet --extra-arg=-fno-caret-diagnostics
 echo "lint: clean"

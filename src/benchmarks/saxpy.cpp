@@ -1,20 +1,15 @@
 #include <deque>
 
 #include "benchmarks/checks.h"
+#include "benchmarks/inputs.h"
 #include "benchmarks/lanes.h"
 #include "support/arithmetic.h"
 
 namespace vkbench::benchmarks {
 namespace {
 
-constexpr float kA = 1.5F;
 constexpr const char* kLaunches = "launches/s";
 constexpr std::uint64_t kLargestOnCpu = 1U << 24U;
-
-/// Odd integers below 2^20 in magnitude. Then a * x + y needs no rounding, fused or not, and never equals y.
-float element(std::uint64_t seed, std::uint64_t index) {
-  return static_cast<float>(static_cast<std::int32_t>(random_bits(seed, index) >> 43U | 1U) - (1 << 20));
-}
 
 Needs needs(const Case& c) {
   const std::uint64_t bytes = round_up(*c.n, 4) * sizeof(float);
@@ -26,10 +21,10 @@ class Saxpy final : public Workload {
   Saxpy(gpu::Device& device, const Case& c)
       : device_(device),
         n_(*c.n),
-        seed_(c.seed),
+        inputs_(c.seed),
         counts_launches_(c.variant->unit == kLaunches),
         x_(device, needs(c).largest_buffer) {
-    x_.write(n_, computed<float>([this](std::uint64_t i) { return x(i); }));
+    x_.write(n_, inputs_.x);
     for (std::uint32_t queue = 0; queue < c.argument("queues", 1); ++queue) {
       ys_.emplace_back(device, x_.bytes());
     }
@@ -49,7 +44,7 @@ class Saxpy final : public Workload {
       float a;
       std::uint32_t vectors;
     };
-    const Constants constants{kA, static_cast<std::uint32_t>(divide_up(n_, 4))};
+    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, 4))};
     const gpu::Kernel kernel{"saxpy/saxpy", tuning.at("local_size"), {tuning.at("vectors")}};
     const std::uint64_t groups =
         divide_up(constants.vectors, std::uint64_t{kernel.local_size} * tuning.at("vectors"));
@@ -65,9 +60,8 @@ class Saxpy final : public Workload {
   void reset(const Plan& /*plan*/) override { restore(); }
 
   Mismatch verify(const Plan& /*plan*/) override {
-    const auto expected = computed<float>([this](std::uint64_t i) { return kA * x(i) + y(i); });
     for (const gpu::Buffer& output : ys_) {
-      if (Mismatch mismatch = check_equal(expected, reader<float>(output, n_))) {
+      if (Mismatch mismatch = check_equal(inputs_.result, reader<float>(output, n_))) {
         return mismatch;
       }
     }
@@ -75,18 +69,15 @@ class Saxpy final : public Workload {
   }
 
  private:
-  float x(std::uint64_t i) const { return element(seed_, 2 * i); }
-  float y(std::uint64_t i) const { return element(seed_, 2 * i + 1); }
-
   void restore() const {
     for (const gpu::Buffer& output : ys_) {
-      output.write(n_, computed<float>([this](std::uint64_t i) { return y(i); }));
+      output.write(n_, inputs_.y);
     }
   }
 
   gpu::Device& device_;
   std::uint64_t n_;
-  std::uint64_t seed_;
+  SaxpyInputs inputs_;
   bool counts_launches_;
   gpu::Buffer x_;
   std::deque<gpu::Buffer> ys_;  // one for each queue

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "benchmarks/array_workload.h"
+#include "benchmarks/inputs.h"
 #include "benchmarks/scan_kernels.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
@@ -12,23 +13,10 @@ namespace vkbench::benchmarks {
 namespace {
 
 template <typename T>
-Source<T> seeded(std::uint64_t seed) {
-  if constexpr (std::is_same_v<T, float>) {
-    // Any run of these differences adds up to one such difference, so no partial sum is rounded.
-    const auto level = [seed](std::uint64_t i) {
-      return static_cast<std::int32_t>(random_bits(seed, i) >> 48U);
-    };
-    return computed<T>([level](std::uint64_t i) { return static_cast<float>(level(i + 1) - level(i)); });
-  } else {
-    return computed<T>([seed](std::uint64_t i) { return static_cast<T>(random_bits(seed, i)); });
-  }
-}
-
-template <typename T>
 class Scan final : public ArrayWorkload<T> {
  public:
   Scan(gpu::Device* device, const Case& c, std::optional<ScanKernels> kernels)
-      : ArrayWorkload<T>(device, c, seeded<T>(c.seed), round_up(*c.n, 4)), kernels_(std::move(kernels)) {}
+      : ArrayWorkload<T>(device, c, scan_input<T>(c.seed), round_up(*c.n, 4)), kernels_(std::move(kernels)) {}
 
   std::vector<Tuning> candidates() const override {
     return kernels_ ? kernels_->candidates() : Workload::candidates();

@@ -64,8 +64,7 @@ TEST_F(Scenario, AxesMultiplyOutHoweverTheyAreTyped) {
 }
 
 TEST_F(Scenario, FlagsChooseAmongItsCasesOrReplaceItsOptions) {
-  EXPECT_THAT(ids("quick --list --variant hotsort --type u64 -n 77"),
-              ElementsAre("hotsort/hotsort/u64/n=77"));
+  EXPECT_THAT(ids("quick --list --variant radix --type u64 -n 77"), ElementsAre("hotsort/radix/u64/n=77"));
   EXPECT_THAT(ids("quick --list --filter fma-flops -n 77 --tune accum=2"),
               ElementsAre("fma-flops/alu/f32/accum=2"));
   expect_refusal("run --tune acum=2", 2, "none of the cases has the tuning");
