@@ -9,8 +9,5 @@ if(VKBENCH_PEER)
   enable_language(CUDA)
   add_executable(vkbench-peer library.cu)
   set_target_properties(vkbench-peer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CUDA_STANDARD 17)
-  # CMake 3.25.1 does not know that nvcc has C++20.
-  target_compile_options(vkbench-peer PRIVATE -std=c++20)
-  target_include_directories(vkbench-peer PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(vkbench-peer PRIVATE vkbench_peer_host vkbench_benchmarks cublas)
 endif()

@@ -64,12 +64,14 @@ Operation sort_pairs(bool radix, const std::uint32_t* input, std::uint32_t* outp
 
 }  // namespace
 
-results::Device describe_device() {
+std::string device_name() {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, 0));
-  const auto version =
-      std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
-  return {.name = properties.name, .vendor_id = 0x10de, .driver = "CUDA " + version, .type = "discrete"};
+  return properties.name;
+}
+
+std::string cuda_version() {
+  return std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
 }
 
 DeviceBytes::DeviceBytes(std::uint64_t size) : size_(size) {

@@ -7,11 +7,10 @@
 #include <memory>
 #include <string>
 
-#include "results/record.h"
-
 namespace vkbench::peer {
 
-results::Device describe_device();
+std::string device_name();
+std::string cuda_version();
 
 class DeviceBytes {
  public:

@@ -171,13 +171,12 @@ int run(const std::filesystem::path& result, const std::filesystem::path& peer) 
   }
   check_writable(peer);
   results::Record record = results::read_record(result);
-  const results::Device device = describe_device();
-  if (!record.device || record.device->name != device.name) {
-    throw std::runtime_error("the result is not from CUDA's first device, " + device.name +
+  if (!record.device || record.device->name != device_name()) {
+    throw std::runtime_error("the result is not from CUDA's first device, " + device_name() +
                              "; set CUDA_VISIBLE_DEVICES");
   }
-  record.device = device;
-  record.run.label = device.driver;
+  record.run.label = record.device->driver = "CUDA " + cuda_version();
+  record.device->properties.clear();
   for (const Row& row : std::exchange(record.rows, {})) {
     const std::vector<Row> rows = repeat(row);
     record.rows.insert(record.rows.end(), rows.begin(), rows.end());

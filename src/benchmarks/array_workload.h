@@ -38,7 +38,7 @@ class ArrayWorkload : public Workload {
     if (output_) {
       output_->fill(kPoison);
     }
-    std::array<std::uint32_t, sizeof(T) / sizeof(kPoison)> poison{};
+    std::array<std::uint32_t, sizeof(T) / 4> poison{};
     poison.fill(kPoison);
     std::fill(host_output_.begin(), host_output_.end(), std::bit_cast<T>(poison));
   }

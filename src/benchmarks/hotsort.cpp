@@ -11,6 +11,22 @@ std::uint64_t capacity(const Case& c) {
   return round_up(*c.n, c.variant->name == "hotsort" ? kLargestSlab : 4);
 }
 
+/// The first `n` keys of whole slabs, in linear order.
+template <typename T>
+Reader<T> untransposed(const Reader<T>& slab_order, std::uint64_t n, std::size_t lanes, std::size_t keys) {
+  return [=](const gpu::ChunkHandler<const T>& visit) {
+    const std::size_t slab = lanes * keys;
+    std::vector<T> linear;
+    slab_order([&](std::uint64_t first, std::span<const T> slabs) {
+      linear.resize(std::min<std::uint64_t>(slabs.size(), n - first));
+      for (std::size_t i = 0; i < linear.size(); ++i) {
+        linear[i] = slabs[i - i % slab + i % keys * lanes + i % slab / keys];
+      }
+      visit(first, linear);
+    });
+  };
+}
+
 template <typename T>
 class Sort final : public ArrayWorkload<T> {
  public:
@@ -57,19 +73,10 @@ class Sort final : public ArrayWorkload<T> {
     if (this->case_.argument("layout", 0) == 0) {
       return ArrayWorkload<T>::output(plan);
     }
-    return [this, lanes = plan.tuning.at("lanes"),
-            keys = plan.tuning.at("keys")](const gpu::ChunkHandler<const T>& visit) {
-      const std::size_t slab = std::size_t{lanes} * keys;
-      std::vector<T> linear;
-      this->output_->template read<T>(
-          round_up(this->n_, slab), [&](std::uint64_t first, std::span<const T> slabs) {
-            linear.resize(std::min<std::uint64_t>(slabs.size(), this->n_ - first));
-            for (std::size_t i = 0; i < linear.size(); ++i) {
-              linear[i] = slabs[i - i % slab + i % keys * lanes + i % slab / keys];
-            }
-            visit(first, linear);
-          });
-    };
+    const std::size_t lanes = plan.tuning.at("lanes");
+    const std::size_t keys = plan.tuning.at("keys");
+    const auto slab_order = reader<T>(*this->output_, round_up(this->n_, lanes * keys));
+    return untransposed(slab_order, this->n_, lanes, keys);
   }
 
   /// A branch predictor learns a small input that is sorted again and again, and makes it six times as quick.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "benchmarks/sort_kernels.h"
@@ -27,12 +28,13 @@ struct Shape {
   std::uint32_t tile_bytes;  // for each invocation
   std::uint32_t bucket_local_size;
   std::uint32_t bucket_keys;  // for each invocation
+  std::uint32_t bins = 512;
 };
 
-const std::vector<Shape> kShapes{{256, 64, 256, 9}, {256, 128, 256, 9}, {512, 64, 512, 9},
-                                 {256, 32, 256, 5}, {512, 64, 512, 7},  {512, 64, 256, 15}};
+const std::vector<Shape> kShapes{{256, 64, 256, 9},       {256, 128, 256, 9}, {512, 64, 512, 9},
+                                 {256, 32, 256, 5},       {512, 64, 512, 7},  {512, 64, 256, 15},
+                                 {256, 96, 256, 15, 1024}};
 
-constexpr std::uint32_t kMostBins = 512;
 constexpr std::uint32_t kLogNetworkKeys = 3;
 constexpr double kReserve = 1.4;
 constexpr std::uint64_t kLooseSharedBytes = 32 * 8 + 32 * 4 + 80;  // spare places, spare bins and flags
@@ -65,7 +67,8 @@ class RadixKernels final : public SortKernels {
       if (!is_small(tuning)) {
         tuning.insert({{"local_size", fit_local_size(device_, shape.local_size, lanes > 1)},
                        {"keys", shape.tile_bytes / key_bytes_},
-                       {"bins", shared_limit() > 16384 ? kMostBins : kMostBins / 2}});
+                       {"bins", static_cast<std::uint32_t>(std::min<std::uint64_t>(
+                                    shape.bins, std::bit_floor(shared_limit() / 40)))}});
         shrink(tuning, "local_size", [&] { return partition_bytes(tuning); });
       }
       tunings.push_back(tuning);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "gpu/adapter.h"
@@ -27,7 +27,11 @@ struct Kernel {
   VkSubgroupFeatureFlags subgroup_operations = 0;
   std::vector<Feature> features;
 
-  auto operator<=>(const Kernel&) const = default;
+  /// The rest follows from these three.
+  bool operator<(const Kernel& other) const {
+    return std::tie(shader, local_size, constants) <
+           std::tie(other.shader, other.local_size, other.constants);
+  }
 };
 
 /// Push constants, copied from a struct.

@@ -63,7 +63,7 @@ void lay_out_buckets() {
   uint sum = 0;
   [[unroll]] for (uint i = 0; i < OWN_BINS; ++i) {
     sum += sizes[i] = own_bin(i) < bins ? tables[first_count + counter(own_bin(i))] : 0;
-    if (sizes[i] > limit) {
+    if (sizes[i] > limit && !all_equal) {
       is_uneven = true;
     }
   }

@@ -21,6 +21,7 @@ uint segment_start;
 uint segment_end;
 uint bins;
 uint oversampling;
+bool all_equal;  // and so in need of no splitting, however many
 Digit digit;
 
 key_t items[ITEMS];
@@ -41,7 +42,8 @@ void load_segment(bool use_splitters) {
   segment_start = buckets[self].start;
   segment_end = buckets[self].end;
   oversampling = use_splitters ? buckets[self].oversampling : 0;
-  bins = bins_for(segment_end - segment_start, oversampling > 0 ? wanted / 2 : wanted);
+  all_equal = buckets[self].low == buckets[self].high;
+  bins = bins_for(all_equal ? 0 : segment_end - segment_start, oversampling > 0 ? wanted / 2 : wanted);
   digit = digit_of(key_of(buckets[self].low), key_of(buckets[self].high), bins);
   if (oversampling > 0) {
     [[dont_unroll]] for (uint bin = thread() + 1; bin < 1u << tree_depth(); bin += LOCAL_SIZE) {
