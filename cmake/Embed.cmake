@@ -46,6 +46,7 @@ endfunction()
 # Embeds every shaders/<folder>/<file>.comp as "<folder>/<file>". A line in it such as
 #   // variants: TYPE=u32,f32 LANES=shuffle,emulated
 # makes one module for each combination: "<folder>/<file>.u32.shuffle" has TYPE_u32 and LANES_shuffle defined.
+# A shader with a line such as "// needs: glslang 15.3" is left out if the compiler is older.
 function(vkbench_embed_shaders output)
   set(folder ${PROJECT_BINARY_DIR}/shaders)
   file(MAKE_DIRECTORY ${folder})
@@ -53,6 +54,11 @@ function(vkbench_embed_shaders output)
   file(GLOB_RECURSE includes CONFIGURE_DEPENDS shaders/*.glsl)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources} ${includes})
   foreach(source IN LISTS sources)
+    file(STRINGS ${source} line REGEX "^// needs: glslang")
+    string(REGEX MATCH "[0-9.]+$" needed "${line}")
+    if(needed VERSION_GREATER GLSLANG_VERSION)
+      continue()
+    endif()
     file(STRINGS ${source} line REGEX "^// variants:")
     string(REGEX MATCHALL "[A-Z_]+=[a-z0-9_,]+" axes "${line}")
     # Each module is its name followed by its defines.

@@ -37,12 +37,9 @@ MANIFEST
 }
 
 fetch_lavapipe() {
-  local conda
-  if ! conda=$(command -v micromamba || command -v conda); then
-    echo "Current lavapipe comes from conda-forge: put micromamba or conda on the PATH." >&2
-    return 1
-  fi
-  rmdir "$1" && "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge 'mesa-lavapipe>=26'
+  rmdir "$1" && conda_install "$1" 'mesa-lavapipe>=26' && return
+  echo "Current lavapipe comes from conda-forge: put micromamba or conda on the PATH." >&2
+  return 1
 }
 
 # fetch NAME: the marker is written last, so an interrupted download starts afresh.

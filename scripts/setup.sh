@@ -25,12 +25,29 @@ install_missing() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# conda_install FOLDER PACKAGE: from conda-forge. Fails if neither micromamba nor conda is on the PATH.
+conda_install() {
+  local conda
+  conda=$(command -v micromamba || command -v conda) &&
+    "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >/dev/null
+}
+
+# The matrix kernels need a newer glslang than Debian 12 has. Without one, everything else is built.
+# VKBENCH_GLSLANG names another.
+find_glslang() {
+  local pinned=$root/build/glslang
+  if [[ -z ${VKBENCH_GLSLANG:-} && ! -x $pinned/bin/glslang ]]; then
+    conda_install "$pinned" glslang=16.6 || true
+  fi
+  command -v "${VKBENCH_GLSLANG:-$pinned/bin/glslang}" || command -v glslangValidator || command -v glslang
+}
+
 # build TARGET [CMAKE_OPTION...]: in build/.
 build() {
   local target=$1
   shift
   install_missing "${build_packages[@]}"
-  if ! cmake -S "$root" -B "$root/build" --log-level=WARNING "$@" >/dev/null; then
+  if ! cmake -S "$root" -B "$root/build" --log-level=WARNING -DGLSLANG_EXECUTABLE="$(find_glslang)" "$@" >/dev/null; then
     echo "vkbench needs a C++20 compiler, CMake 3.22, glslang, Vulkan-Headers, volk, CLI11, fmt, nlohmann_json" \
       "and a Vulkan loader and driver; oneTBB is optional. Its tests need GoogleTest, lavapipe and the" \
       "Khronos validation layer. Install what is missing and run this again." >&2

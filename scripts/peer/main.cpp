@@ -40,7 +40,7 @@ void upload(const DeviceBytes& bytes, const Source<T>& source, std::uint64_t n) 
 
 template <typename T>
 Reader<T> download(const DeviceBytes& bytes, std::uint64_t n) {
-  const Source<T> source = [bytes, n](std::uint64_t first, std::span<T> chunk) {
+  const Source<T> source = [=](std::uint64_t first, std::span<T> chunk) {
     if constexpr (std::is_same_v<T, Pair>) {
       std::vector<std::uint32_t> keys(chunk.size());
       std::vector<std::uint32_t> values(chunk.size());

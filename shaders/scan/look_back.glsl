@@ -2,8 +2,8 @@
 // fallback of Smith, Levien and Owens (SPAA 2025). No workgroup needs another to make progress.
 #extension GL_KHR_memory_scope_semantics : require
 
-layout(constant_id = 3) const uint WINDOW = 1;  // predecessors polled at once; at most LOCAL_SIZE
-layout(constant_id = 4) const uint POLLS = 1;   // before falling back; 0 makes every tile fall back once
+layout(constant_id = 4) const uint WINDOW = 1;  // predecessors polled at once; at most LOCAL_SIZE
+layout(constant_id = 5) const uint POLLS = 1;   // before falling back; 0 makes every tile fall back once
 
 // A tile's state is two words on a cache line of their own. Each has half of the value beside its own tag,
 // so a reader that finds equal tags has a whole value, and relaxed 32-bit atomics need no further ordering.

@@ -1,4 +1,4 @@
-// An inclusive scan that reads and writes each element once. It builds its sums from shuffles: NVIDIA's 580
+// A scan that reads and writes each element once. It builds its sums from shuffles: NVIDIA's 580
 // driver miscompiles subgroupAdd on integers in this kernel.
 // variants: TYPE=u32,f32 LANES=shuffle,emulated,single
 #version 450

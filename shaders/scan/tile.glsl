@@ -17,6 +17,7 @@
 #include "common/teams.glsl"
 
 layout(constant_id = 2) const uint VECTORS = 1;  // for each invocation
+layout(constant_id = 3) const bool EXCLUSIVE = false;
 
 layout(binding = 0) restrict readonly buffer Input { vector_t input_vectors[]; };
 layout(push_constant) uniform Constants {
@@ -47,8 +48,14 @@ lane_t reduce_tile(uint tile) {
 
 // Leaves the scan of the team's stretch in `rows`, and returns the sum of the stretches before it.
 lane_t scan_tile(uint tile, out lane_t total) {
-  [[unroll]] for (uint row = 0; row < VECTORS; ++row) {
-    rows[row] = load_vector(tile, row);
+  if (tile + 1 < tiles) {
+    [[unroll]] for (uint row = 0; row < VECTORS; ++row) {
+      rows[row] = input_vectors[vector_index(tile, row)];
+    }
+  } else {
+    [[unroll]] for (uint row = 0; row < VECTORS; ++row) {
+      rows[row] = load_vector(tile, row);
+    }
   }
   lane_t earlier_rows = lane_t(0);
   [[unroll]] for (uint row = 0; row < VECTORS; ++row) {
@@ -57,7 +64,7 @@ lane_t scan_tile(uint tile, out lane_t total) {
     v.z += v.y;
     v.w += v.z;
     lane_t row_sum;
-    rows[row] = v + (lanes_sum_before(v.w, row_sum) + earlier_rows);
+    rows[row] = (EXCLUSIVE ? vector_t(0, v.xyz) : v) + (lanes_sum_before(v.w, row_sum) + earlier_rows);
     earlier_rows += row_sum;
   }
   return teams_sum_before(earlier_rows, total);

@@ -56,8 +56,7 @@ class ArrayWorkload : public Workload {
 
   /// The output in its natural order.
   virtual Reader<T> output(const Plan& /*plan*/) const {
-    const auto element = [this](std::uint64_t i) { return host_output_[i]; };
-    return output_ ? reader<T>(*output_, n_) : reader(computed<T>(element), n_);
+    return output_ ? reader<T>(*output_, n_) : reader(host_output_);
   }
 
   gpu::Device* device_;

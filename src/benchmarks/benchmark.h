@@ -22,8 +22,7 @@ using results::Tuning;
 /// How the harness times a variant.
 enum class Protocol {
   kDeviceTime,  // the device's time for one operation
-  kAwaited,     // the host's time to submit one operation and wait for it
-  kInFlight,    // the host's time for many submissions at once
+  kLaunches,    // the host's time to submit operations and wait for them, as the case's parameters say
   kHost,        // a call on the CPU
 };
 
@@ -43,6 +42,7 @@ struct Parameter {
   std::uint32_t standard = 0;  // the default of kWork
   std::string help;
   std::vector<std::string> choices;  // the first is the default
+  bool always_named = false;         // then every choice is run by default, and each is in the id
   bool makes_input = false;          // and so has no meaning with --input
 
   static Parameter choice(const std::string& name, const std::vector<std::string>& words,
@@ -59,6 +59,8 @@ struct Parameter {
   }
 };
 
+struct Case;
+
 struct Variant {
   std::string name;
   Protocol protocol = Protocol::kDeviceTime;
@@ -68,6 +70,8 @@ struct Variant {
   /// Beyond this a CPU, or a software device, would drag: sweeps that are to fit stop here.
   std::uint64_t largest_on_cpu = ~std::uint64_t{0};
   std::string unit;  // of the rate, if not the benchmark's
+  bool takes_size = true;
+  bool (*exists)(const Case&) = nullptr;  // if not every type goes with every parameter
 
   const Parameter* find(const std::string& parameter) const {
     const auto found = std::find_if(parameters.begin(), parameters.end(),
@@ -88,6 +92,7 @@ struct Case {
   Tuning pins;       // the tunings that the user set
   std::uint64_t seed = 1;
   std::optional<std::filesystem::path> input;
+  bool cold = false;  // the caches are evicted before each sample
 
   /// `otherwise` if the variant has no such parameter.
   std::uint32_t argument(const std::string& name, std::uint32_t otherwise) const {
@@ -99,6 +104,9 @@ struct Case {
     const Parameter* parameter = variant->find(name);
     return parameter != nullptr ? parameter->choices.at(arguments.at(name)) : "";
   }
+
+  /// Of the rate.
+  std::string unit() const;
 
   std::optional<std::uint32_t> pinned(const std::string& key) const {
     return pins.contains(key) ? std::optional(pins.at(key)) : std::nullopt;
@@ -119,8 +127,10 @@ struct Plan {
   std::uint64_t working_set = 0;
 
   gpu::Operation operation;
+  std::uint32_t repeats = 1;             // how many times `operation` does the work
+  gpu::Operation half_operation;         // of a peak kernel: the same with half the iterations
   gpu::Operation before_operation;       // what must precede each operation, untimed
-  std::vector<gpu::Operation> replicas;  // kInFlight: the same on other buffers, for each further queue
+  std::vector<gpu::Operation> replicas;  // kLaunches: the same on other buffers, for each further queue
   std::vector<std::unique_ptr<gpu::Buffer>> scratch;
 
   std::function<void()> call;         // kHost: the operation
@@ -181,6 +191,11 @@ struct Benchmark {
   /// Set if the benchmark takes --input and --dump. Throws UsageError for values that it cannot check.
   void (*check_input)(const Case&) = nullptr;
 };
+
+inline std::string Case::unit() const {
+  const std::string& named = variant->unit.empty() ? benchmark->unit : variant->unit;
+  return named == "FLOP/s" && type.front() == 'i' ? "OP/s" : named;
+}
 
 /// The bytes in one element of a type such as "u64".
 inline std::uint64_t element_bytes(const std::string& type) {

@@ -118,7 +118,7 @@ Mismatch check_by_sorting(const Source<T>& input, std::uint64_t count, const Rea
   std::vector<T> sorted(count);
   input(0, sorted);
   host_sort<T>(sorted, true);
-  return check_equal(computed<T>([&](std::uint64_t i) { return sorted[i]; }), output);
+  return check_equal(from_vector(sorted), output);
 }
 
 template <typename T>

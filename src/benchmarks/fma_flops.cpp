@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "benchmarks/checks.h"
+#include "benchmarks/fma_family.h"
 #include "benchmarks/lanes.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
@@ -11,47 +11,36 @@
 namespace vkbench::benchmarks {
 namespace {
 
-// Chains start just above 2^23, where floats are one apart. There a * x is x + 1 and a small fraction, and
-// b is 1 and a fraction, and the two fractions stay under a half. So each step adds exactly 2, fused or not,
-// rounded to nearest or toward zero, and the result counts the steps. Steps that a compiler has merged
-// would add their fractions up before rounding, and give another result.
-constexpr float kA = 1 + 0x1p-23F;
-constexpr float kB = 1.3125F;
-constexpr std::uint32_t kFirstBits = std::bit_cast<std::uint32_t>(0x1p23F);
-constexpr std::uint32_t kItemMask = (1U << 17U) - 1;
-constexpr std::uint32_t kLongestChunk = 1U << 19U;  // beyond it the fractions would reach a half
-
 // Calibration lengthens the loop until the work around it is negligible, and then adds work items.
-constexpr std::uint32_t kFirstChunk = 32;
+constexpr std::uint32_t kFirstChunk = 64;
 constexpr std::uint32_t kCalibratedChunk = 4096;
 constexpr std::uint32_t kFirstItems = 1024;
 constexpr std::uint32_t kCalibratedItems = 1U << 24U;
 
+constexpr std::uint32_t kLongestChunk = 1U << 19U;  // beyond it the fractions of f32 would reach a half
 constexpr std::uint32_t kMostDispatches = 1U << 16U;
-constexpr std::uint32_t kFmasPerLoop = 512;
+constexpr std::uint32_t kShortestScaling = 512;  // iterations that outweigh the work around the loop
 
 struct Constants {
   std::uint32_t iters;
   std::uint32_t work_items;
-  float a = kA;
-  float b = kB;
-  std::uint32_t first_bits = kFirstBits;
-  std::uint32_t item_mask = kItemMask;
+  std::uint64_t a;
+  std::uint64_t b;
+  std::uint64_t seed_mask;
 };
 
 class FmaFlops final : public Workload {
  public:
-  FmaFlops(gpu::Device& device, Case c) : device_(device), case_(std::move(c)) {}
+  FmaFlops(gpu::Device& device, const Case& c)
+      : device_(device),
+        case_(c),
+        family_(c.variant->name == "matrix" ? matrix_family(device, c) : chain_family(device, c)) {}
 
   std::vector<Tuning> candidates() const override {
-    std::vector<Tuning> tunings;
-    for (const auto& [accum, local_size, explicit_fma] :
-         {std::tuple{16U, 128, 0U}, {16, 128, 1}, {8, 256, 0}, {4, 64, 0}, {1, 128, 0}}) {
-      tunings.push_back({{"accum", accum},
-                         {"local_size", fit_local_size(device_, local_size)},
-                         {"explicit_fma", explicit_fma},
-                         {"work_items", static_cast<std::uint32_t>(case_.n.value_or(kFirstItems))},
-                         {"chunk_iters", kFirstChunk}});
+    std::vector<Tuning> tunings = family_->candidates();
+    for (Tuning& tuning : tunings) {
+      tuning.insert({{"work_items", static_cast<std::uint32_t>(case_.n.value_or(kFirstItems))},
+                     {"chunk_iters", kFirstChunk}});
     }
     return tunings;
   }
@@ -80,19 +69,20 @@ class FmaFlops final : public Workload {
     return plan_iterations(whole, whole.at("iters"));
   }
 
-  void reset(const Plan& plan) override { plan.scratch.front()->fill(kPoison); }
+  void reset(const Plan& plan) override { plan.scratch.back()->fill(kPoison); }
 
   Mismatch verify(const Plan& plan) override {
-    const std::uint32_t chains = plan.tuning.at("accum");
-    const std::uint32_t steps = plan.tuning.at("iters");
-    const auto chunks = static_cast<std::uint32_t>(plan.operation.size());
-    const auto expected = computed<std::uint32_t>([=](std::uint64_t item) {
-      const std::uint32_t starts =
-          chains * (kFirstBits + (static_cast<std::uint32_t>(item) & kItemMask)) + chains * (chains - 1) / 2;
-      return kPoison + chunks * starts + chains * 2 * steps;
+    const std::uint32_t iters = plan.tuning.at("iters");
+    const std::uint32_t chunk = plan.tuning.at("chunk_iters");
+    const std::uint32_t unroll = plan.operation.front().kernel.constants.at(1);
+    const std::vector<std::uint32_t> whole = family_->checksums(plan.tuning, {chunk, unroll});
+    const std::vector<std::uint32_t> last = family_->checksums(plan.tuning, {iters % chunk, unroll});
+    const auto expected = computed<std::uint32_t>([&](std::uint64_t item) {
+      return kPoison + iters / chunk * whole[item % whole.size()] +
+             (iters % chunk > 0 ? last[item % last.size()] : 0);
     });
     const Mismatch mismatch =
-        check_equal(expected, reader<std::uint32_t>(*plan.scratch.front(), plan.tuning.at("work_items")));
+        check_equal(expected, reader<std::uint32_t>(*plan.scratch.back(), plan.tuning.at("work_items")));
     return mismatch ? Mismatch(*mismatch + "; the loop may have run short or been folded") : std::nullopt;
   }
 
@@ -107,29 +97,39 @@ class FmaFlops final : public Workload {
 
   Plan plan_iterations(const Tuning& tuning, std::uint32_t iters) {
     const std::uint32_t items = tuning.at("work_items");
-    const std::uint32_t chains = tuning.at("accum");
     const std::uint32_t chunk = tuning.at("chunk_iters");
     if (divide_up(iters, chunk) > kMostDispatches) {
       throw Unsupported(fmt::format("{} iterations in chunks of {} exceed the limit of {} dispatches", iters,
                                     chunk, kMostDispatches));
     }
-    const std::uint32_t unroll = std::bit_floor(std::clamp(kFmasPerLoop / chains, 1U, kFirstChunk));
-    const gpu::Kernel kernel{
-        "fma_flops/alu", tuning.at("local_size"), {chains, unroll, tuning.at("explicit_fma")}};
-    Plan plan{.tuning = tuning,
-              .work = std::uint64_t{2} * items * chains * iters,
-              .working_set = std::uint64_t{4} * items};
-    const gpu::Buffer& sums = plan.allocate(device_, plan.working_set);
+    Plan plan{.tuning = tuning, .working_set = std::uint64_t{4} * items};
+    const FmaKernel fma = family_->kernel(plan);
+    plan.work = fma.operations * items * iters;
+    const gpu::Buffer* sums = &plan.allocate(device_, plan.working_set);
+    const auto dispatch = [&](std::uint32_t steps) {
+      return gpu::Dispatch{fma.kernel,
+                           divide_up(items, fma.kernel.local_size),
+                           Constants{steps, items, fma.a, fma.b, fma.seed_mask},
+                           {sums, fma.operands != nullptr ? fma.operands : sums}};
+    };
     for (std::uint32_t done = 0; done < iters; done += chunk) {
-      const Constants constants{std::min(chunk, iters - done), items};
-      plan.operation.push_back({kernel, divide_up(items, kernel.local_size), constants, {&sums}});
+      plan.operation.push_back(dispatch(std::min(chunk, iters - done)));
+      if (chunk >= kShortestScaling) {
+        plan.half_operation.push_back(dispatch(std::min(chunk, iters - done) / 2));
+      }
     }
     return plan;
   }
 
   gpu::Device& device_;
   Case case_;
+  std::unique_ptr<FmaFamily> family_;
 };
+
+bool has_accumulator(const Case& c) {
+  const std::string accumulator = c.choice("accumulator");
+  return c.type == "i8" ? accumulator == "i32" : accumulator == "f32" || accumulator == c.type;
+}
 
 }  // namespace
 
@@ -137,28 +137,46 @@ Benchmark fma_flops() {
   const auto flag = [](const char* name, std::uint32_t most, const char* help) {
     return Parameter{.name = name, .most = most, .role = Parameter::Role::kTuningFlag, .help = help};
   };
-  return {
-      .name = "fma-flops",
-      .summary = "Fused multiply-add: the arithmetic peak",
-      .example = "vkbench fma-flops --accum 1..16",
-      .unit = "FLOP/s",
-      .size_alias = "work-items",
-      .variants = {{.name = "alu",
-                    .types = {"f32"},
-                    .parameters =
-                        {flag("iters", 1U << 22U, "Iterations of each chain; default one chunk"),
-                         flag("chunk_iters", kLongestChunk, "Iterations in one dispatch; default calibrated"),
-                         flag("accum", 1024, "Independent chains in each work item; default tuned"),
-                         flag("local_size", kLocalSize.most, "Work items in a workgroup; default tuned"),
-                         {.name = "explicit_fma", .least = 0, .most = 1}}}},
-      .needs =
-          [](const Case& c) {
-            const std::uint64_t bytes = 4 * c.n.value_or(kCalibratedItems);
-            return Needs{.largest_buffer = bytes, .device_bytes = bytes};
-          },
-      .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
-        return std::make_unique<FmaFlops>(*device, c);
-      }};
+  const auto with_loop = [&](std::vector<Parameter> own) {
+    own.insert(own.begin(),
+               {flag("iters", 1U << 22U, "Iterations of each chain; default one chunk"),
+                flag("chunk_iters", kLongestChunk, "Iterations in one dispatch; default calibrated"),
+                flag("accum", 1024, "Independent chains in each work item; default tuned"),
+                flag("local_size", kLocalSize.most, "Work items in a workgroup; default tuned")});
+    return own;
+  };
+  const Parameter body{.name = "body", .most = 4096};
+  Parameter accumulator =
+      Parameter::choice("accumulator", {"f32", "f16", "i32"}, "matrix: the type of the sums");
+  accumulator.always_named = true;
+  return {.name = "fma-flops",
+          .summary = "Multiply-adds, dot products and matrix products: the arithmetic peaks",
+          .example = "vkbench fma-flops --type f32 --accum 1..16",
+          .unit = "FLOP/s",
+          .size_alias = "work-items",
+          .variants = {{.name = "alu",
+                        .types = {"f32", "f16", "f64", "i32", "i16", "i64"},
+                        .parameters = with_loop({body,
+                                                 {.name = "width", .most = 4, .power_of_two = true},
+                                                 {.name = "explicit_fma", .least = 0, .most = 1},
+                                                 {.name = "coupled", .least = 0, .most = 1}})},
+                       {.name = "dot", .types = {"i8"}, .parameters = with_loop({body})},
+                       {.name = "dot-sat", .types = {"i8"}, .parameters = with_loop({body})},
+                       {.name = "matrix",
+                        .types = {"f16", "bf16", "i8"},
+                        .parameters = with_loop({accumulator,
+                                                 {.name = "rows", .most = 256},
+                                                 {.name = "columns", .most = 256},
+                                                 {.name = "depth", .most = 256}}),
+                        .exists = has_accumulator}},
+          .needs =
+              [](const Case& c) {
+                const std::uint64_t bytes = 4 * c.n.value_or(kCalibratedItems);
+                return Needs{.largest_buffer = bytes, .device_bytes = bytes};
+              },
+          .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
+            return std::make_unique<FmaFlops>(*device, c);
+          }};
 }
 
 }  // namespace vkbench::benchmarks

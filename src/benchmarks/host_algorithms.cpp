@@ -46,9 +46,10 @@ void for_ranges(std::size_t count, const std::function<void(std::size_t, std::si
 }
 
 template <typename T>
-void host_scan(std::span<const T> input, std::span<T> output, bool parallel) {
+void host_scan(std::span<const T> input, std::span<T> output, bool exclusive, bool parallel) {
   with_policy(parallel, [&](const auto&... policy) {
-    std::inclusive_scan(policy..., input.begin(), input.end(), output.begin());
+    exclusive ? std::exclusive_scan(policy..., input.begin(), input.end(), output.begin(), T{})
+              : std::inclusive_scan(policy..., input.begin(), input.end(), output.begin());
   });
 }
 
@@ -63,8 +64,8 @@ void host_sort(std::span<T> keys, bool parallel) {
   });
 }
 
-template void host_scan(std::span<const std::uint32_t>, std::span<std::uint32_t>, bool);
-template void host_scan(std::span<const float>, std::span<float>, bool);
+template void host_scan(std::span<const std::uint32_t>, std::span<std::uint32_t>, bool, bool);
+template void host_scan(std::span<const float>, std::span<float>, bool, bool);
 template void host_sort(std::span<std::uint32_t>, bool);
 template void host_sort(std::span<std::uint64_t>, bool);
 template void host_sort(std::span<Pair>, bool);

@@ -14,7 +14,7 @@ void require_parallel_algorithms();
 void for_ranges(std::size_t count, const std::function<void(std::size_t begin, std::size_t end)>& body);
 
 template <typename T>
-void host_scan(std::span<const T> input, std::span<T> output, bool parallel);
+void host_scan(std::span<const T> input, std::span<T> output, bool exclusive, bool parallel);
 
 /// Stable for pairs.
 template <typename T>

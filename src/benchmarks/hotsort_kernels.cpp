@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "benchmarks/sort_kernels.h"
+#include "benchmarks/stream.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 
@@ -101,8 +102,7 @@ class HotsortKernels final : public SortKernels {
 
     const std::uint32_t in_place = case_.argument("in_place", 0);
     if (in_place == 1) {
-      const auto vectors = static_cast<std::uint32_t>(input.bytes() / 16);
-      plan.before_operation = {{{"common/copy", 128}, divide_up(vectors, 128), vectors, {&input, &output}}};
+      plan.before_operation = {stream_dispatch("copy", input, output)};
     }
     // Fused passes go back and forth between two buffers, and must end in the output.
     std::uint32_t fused =

@@ -9,9 +9,10 @@ Benchmark saxpy();
 Benchmark fma_flops();
 Benchmark scan();
 Benchmark hotsort();
+Benchmark bandwidth();
 
 const std::vector<Benchmark>& all_benchmarks() {
-  static const std::vector<Benchmark> benchmarks{saxpy(), fma_flops(), scan(), hotsort()};
+  static const std::vector<Benchmark> benchmarks{saxpy(), fma_flops(), scan(), hotsort(), bandwidth()};
   return benchmarks;
 }
 

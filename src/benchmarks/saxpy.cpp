@@ -9,11 +9,19 @@ namespace vkbench::benchmarks {
 namespace {
 
 constexpr const char* kLaunches = "launches/s";
-constexpr std::uint64_t kLargestOnCpu = 1U << 24U;
+
+gpu::Memory memory_of(const Case& c) {
+  const std::string name = c.choice("memory");
+  return name == "host"          ? gpu::Memory::kCoherent
+         : name == "host-cached" ? gpu::Memory::kReadback
+                                 : gpu::Memory::kDevice;
+}
 
 Needs needs(const Case& c) {
-  const std::uint64_t bytes = round_up(*c.n, 4) * sizeof(float);
-  return {.largest_buffer = bytes, .device_bytes = (1 + c.argument("queues", 1)) * bytes};
+  const std::uint64_t bytes = round_up(c.n.value_or(1), 4) * sizeof(float);
+  const std::uint64_t all = (1 + c.argument("queues", 1)) * bytes;
+  const bool on_host = c.variant->protocol == Protocol::kHost || memory_of(c) != gpu::Memory::kDevice;
+  return {.largest_buffer = bytes, .device_bytes = on_host ? 0 : all, .host_bytes = on_host ? all : 0};
 }
 
 class Saxpy final : public Workload {
@@ -23,12 +31,11 @@ class Saxpy final : public Workload {
         n_(*c.n),
         inputs_(c.seed),
         counts_launches_(c.variant->unit == kLaunches),
-        x_(device, needs(c).largest_buffer) {
+        x_(device, needs(c).largest_buffer, memory_of(c)) {
     x_.write(n_, inputs_.x);
     for (std::uint32_t queue = 0; queue < c.argument("queues", 1); ++queue) {
-      ys_.emplace_back(device, x_.bytes());
+      ys_.emplace_back(device, x_.bytes(), memory_of(c)).write(n_, inputs_.y);
     }
-    restore();
   }
 
   std::vector<Tuning> candidates() const override {
@@ -44,24 +51,30 @@ class Saxpy final : public Workload {
       float a;
       std::uint32_t vectors;
     };
-    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, 4))};
-    const gpu::Kernel kernel{"saxpy/saxpy", tuning.at("local_size"), {tuning.at("vectors")}};
+    const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
+    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
+    const gpu::Kernel kernel{
+        "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
     const std::uint64_t groups =
         divide_up(constants.vectors, std::uint64_t{kernel.local_size} * tuning.at("vectors"));
     Plan plan{
         .tuning = tuning, .work = counts_launches_ ? 1 : 12 * n_, .working_set = (1 + ys_.size()) * 4 * n_};
     for (const gpu::Buffer& y : ys_) {
-      (plan.operation.empty() ? plan.operation
-                              : plan.replicas.emplace_back()) = {{kernel, groups, constants, {&y, &x_}}};
+      gpu::Operation& operation = plan.operation.empty() ? plan.operation : plan.replicas.emplace_back();
+      operation = {{kernel, groups, constants, {&y, &x_}}};
     }
     return plan;
   }
 
-  void reset(const Plan& /*plan*/) override { restore(); }
+  void reset(const Plan& /*plan*/) override {
+    for (const gpu::Buffer& y : ys_) {
+      y.write(n_, inputs_.y);
+    }
+  }
 
   Mismatch verify(const Plan& /*plan*/) override {
-    for (const gpu::Buffer& output : ys_) {
-      if (Mismatch mismatch = check_equal(inputs_.result, reader<float>(output, n_))) {
+    for (const gpu::Buffer& y : ys_) {
+      if (Mismatch mismatch = check_equal(inputs_.result, reader<float>(y, n_))) {
         return mismatch;
       }
     }
@@ -69,12 +82,6 @@ class Saxpy final : public Workload {
   }
 
  private:
-  void restore() const {
-    for (const gpu::Buffer& output : ys_) {
-      output.write(n_, inputs_.y);
-    }
-  }
-
   gpu::Device& device_;
   std::uint64_t n_;
   SaxpyInputs inputs_;
@@ -83,44 +90,101 @@ class Saxpy final : public Workload {
   std::deque<gpu::Buffer> ys_;  // one for each queue
 };
 
+class HostSaxpy final : public Workload {
+ public:
+  explicit HostSaxpy(const Case& c) : inputs_(c.seed), x_(*c.n), y_(*c.n) {
+    inputs_.x(0, x_);
+    inputs_.y(0, y_);
+  }
+
+  Plan plan(const Tuning& /*tuning*/) override {
+    const auto call = [this] {
+      std::transform(x_.begin(), x_.end(), y_.begin(), y_.begin(),
+                     [](float x, float y) { return SaxpyInputs::kA * x + y; });
+    };
+    return {.work = 12 * x_.size(), .working_set = 8 * x_.size(), .call = call};
+  }
+
+  void reset(const Plan& /*plan*/) override { inputs_.y(0, y_); }
+  Mismatch verify(const Plan& /*plan*/) override { return check_equal(inputs_.result, reader(y_)); }
+
+ private:
+  SaxpyInputs inputs_;
+  std::vector<float> x_;
+  std::vector<float> y_;
+};
+
+/// One invocation that stores one word, since a launch that left no trace could not be verified.
+class EmptyLaunch final : public Workload {
+ public:
+  explicit EmptyLaunch(gpu::Device& device) : mark_(device, sizeof(kMark)) {}
+
+  Plan plan(const Tuning& /*tuning*/) override {
+    return {.work = 1, .working_set = sizeof(kMark), .operation = {{{"saxpy/empty"}, 1, kMark, {&mark_}}}};
+  }
+
+  void reset(const Plan& /*plan*/) override { mark_.fill(kPoison); }
+
+  Mismatch verify(const Plan& /*plan*/) override {
+    return check_equal(computed<std::uint32_t>([](std::uint64_t) { return kMark; }),
+                       reader<std::uint32_t>(mark_, 1));
+  }
+
+ private:
+  static constexpr std::uint32_t kMark = 1;
+  gpu::Buffer mark_;
+};
+
+std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
+  if (device == nullptr) {
+    return std::make_unique<HostSaxpy>(c);
+  }
+  if (c.variant->name == "empty") {
+    return std::make_unique<EmptyLaunch>(*device);
+  }
+  return std::make_unique<Saxpy>(*device, c);
+}
+
 }  // namespace
 
 Benchmark saxpy() {
   using Role = Parameter::Role;
-  const Parameter local_size{.name = "local_size", .most = kLocalSize.most};
-  const Parameter vectors{.name = "vectors", .most = 16};
-  const Parameter in_flight{
-      "in_flight", 1, 4096, false, Role::kWork, 64, "throughput: submissions in flight on each queue"};
-  const Parameter queues{
-      "queues", 1, 64, false, Role::kWork, 1, "throughput: queues, each with a thread of its own"};
-  return {.name = "saxpy",
-          .summary = "y = a*x + y: memory bandwidth, launch latency and launch throughput",
-          .example = "vkbench saxpy --variant bandwidth -n 2^20..2^24",
-          .unit = "B/s",
-          .variants = {{"bandwidth",
-                        Protocol::kDeviceTime,
-                        {"f32"},
-                        {local_size, vectors},
-                        "2^12..2^28:x4",
-                        kLargestOnCpu},
-                       {"latency",
-                        Protocol::kAwaited,
-                        {"f32"},
-                        {local_size, vectors},
-                        "2^10,2^20",
-                        kLargestOnCpu,
-                        kLaunches},
-                       {"throughput",
-                        Protocol::kInFlight,
-                        {"f32"},
-                        {local_size, vectors, in_flight, queues},
-                        "2^10,2^20",
-                        kLargestOnCpu,
-                        kLaunches}},
-          .needs = needs,
-          .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
-            return std::make_unique<Saxpy>(*device, c);
-          }};
+  constexpr std::uint64_t kLargestOnCpu = 1U << 24U;
+  const Parameter record =
+      Parameter::choice("record", {"once", "each"}, "Launches: when the commands are recorded");
+  const Parameter wait = Parameter::choice("wait", {"fence", "poll"}, "Launches: how the host waits");
+  const std::vector<Parameter> kernel{
+      Parameter::choice("memory", {"device", "host", "host-cached"}, "Where x and y are"),
+      {.name = "local_size", .most = kLocalSize.most},
+      {.name = "vectors", .most = 16},
+      {.name = "scalar", .least = 0, .most = 1}};
+  std::vector<Parameter> latency = kernel;
+  latency.insert(latency.end(), {record, wait});
+  std::vector<Parameter> throughput = latency;
+  throughput.insert(
+      throughput.end(),
+      {Parameter::choice("submit", {"each", "together", "fenced"},
+                         "throughput: a call for each launch, one for all, or a call and a fence for each"),
+       {"in_flight", 1, 4096, false, Role::kWork, 64, "throughput: launches in flight on each queue"},
+       {"queues", 1, 64, false, Role::kWork, 1, "throughput: queues, each with a thread of its own"}});
+  return {
+      .name = "saxpy",
+      .summary = "y = a*x + y: memory bandwidth, launch latency and launch throughput",
+      .example = "vkbench saxpy --variant bandwidth -n 2^20..2^24",
+      .unit = "B/s",
+      .variants =
+          {{"bandwidth", Protocol::kDeviceTime, {"f32"}, kernel, "2^12..2^28:x4", kLargestOnCpu},
+           {"latency", Protocol::kLaunches, {"f32"}, latency, "2^10,2^20", kLargestOnCpu, kLaunches},
+           {"throughput", Protocol::kLaunches, {"f32"}, throughput, "2^10,2^20", kLargestOnCpu, kLaunches},
+           {.name = "empty",
+            .protocol = Protocol::kLaunches,
+            .types = {"f32"},
+            .parameters = {record, wait},
+            .unit = kLaunches,
+            .takes_size = false},
+           {"cpu-seq", Protocol::kHost, {"f32"}, {}, "2^12..2^24:x16", kLargestOnCpu}},
+      .needs = needs,
+      .create = create};
 }
 
 }  // namespace vkbench::benchmarks

@@ -13,6 +13,18 @@ namespace vkbench::benchmarks {
 namespace {
 
 template <typename T>
+Source<T> after_a_zero(const Source<T>& source) {
+  return [source](std::uint64_t first, std::span<T> chunk) {
+    if (first == 0) {
+      chunk.front() = 0;
+      source(0, chunk.subspan(1));
+    } else {
+      source(first - 1, chunk);
+    }
+  };
+}
+
+template <typename T>
 class Scan final : public ArrayWorkload<T> {
  public:
   Scan(gpu::Device* device, const Case& c, std::optional<ScanKernels> kernels)
@@ -27,7 +39,9 @@ class Scan final : public ArrayWorkload<T> {
     if (kernels_) {
       kernels_->plan(plan, *this->input_, *this->output_);
     } else {
-      plan.call = [this] { host_scan<T>(this->host_input_, this->host_output_, this->parallel()); };
+      plan.call = [this] {
+        host_scan<T>(this->host_input_, this->host_output_, exclusive(), this->parallel());
+      };
     }
     return plan;
   }
@@ -35,11 +49,11 @@ class Scan final : public ArrayWorkload<T> {
   Mismatch verify(const Plan& plan) override {
     if constexpr (std::is_same_v<T, float>) {
       if (this->case_.input) {
-        return check_rounded_scan(this->source_, this->output(plan),
+        return check_rounded_scan(addends(), this->output(plan),
                                   kernels_ ? ScanKernels::tile_elements(plan.tuning) : 1);
       }
     }
-    return check_scan(this->source_, this->output(plan));
+    return check_scan(addends(), this->output(plan));
   }
 
   results::Fields findings(const Plan& plan) override {
@@ -47,6 +61,11 @@ class Scan final : public ArrayWorkload<T> {
   }
 
  private:
+  bool exclusive() const { return this->case_.argument("exclusive", 0) == 1; }
+
+  /// An exclusive scan is the inclusive one of a zero and then the input.
+  Source<T> addends() const { return exclusive() ? after_a_zero(this->source_) : this->source_; }
+
   std::optional<ScanKernels> kernels_;
 };
 
@@ -90,11 +109,12 @@ Benchmark scan() {
   const Parameter window{.name = "window", .most = 256};
   const Parameter polls{.name = "polls", .least = 0, .most = 4096};
   const auto variant = [](const char* name, Protocol protocol, std::vector<Parameter> parameters) {
+    parameters.push_back(Parameter::toggle("exclusive", "Leave each element out of its own sum"));
     const std::uint64_t largest_on_cpu = protocol == Protocol::kHost ? 1U << 24U : 1U << 20U;
     return Variant{name, protocol, {"f32", "u32"}, std::move(parameters), "2^12..2^28:x16", largest_on_cpu};
   };
   return {.name = "scan",
-          .summary = "Inclusive prefix sum",
+          .summary = "Prefix sum",
           .example = "vkbench scan --variant single-pass --type u32 -n 1e6",
           .unit = "B/s",
           .variants = {variant("single-pass", Protocol::kDeviceTime,

@@ -33,6 +33,7 @@ ScanKernels::ScanKernels(gpu::Device& device, const Case& c)
       variant_(c.variant->name),
       type_(c.type),
       n_(*c.n),
+      exclusive_(c.argument("exclusive", 0) == 1),
       lanes_(device, operation_of(variant_)) {
   if (variant_ == "subgroup" && !lanes_.obstacle().empty() && !c.pins.contains("lanes")) {
     throw Unsupported(lanes_.obstacle());
@@ -94,9 +95,10 @@ gpu::Dispatch ScanKernels::dispatch(Plan& plan, const std::string& shader, std::
   const Tuning& tuning = plan.tuning;
   const Constants constants{static_cast<std::uint32_t>(divide_up(count, 4)),
                             static_cast<std::uint32_t>(divide_up(count, tile_elements(tuning)))};
+  const bool exclusive = exclusive_ && count == n_ && shader != "reduce";  // the levels above are inclusive
   const std::uint64_t teams = tuning.at("local_size") / (tuning.contains("lanes") ? tuning.at("lanes") : 1);
-  return {lanes_.kernel(plan, "scan/" + shader + "." + type_, tuning.at("local_size"), {tuning.at("vectors")},
-                        8 * teams),
+  return {lanes_.kernel(plan, "scan/" + shader + "." + type_, tuning.at("local_size"),
+                        {tuning.at("vectors"), exclusive}, 8 * teams),
           constants.tiles, constants, std::move(buffers), shader};
 }
 

@@ -34,6 +34,7 @@ class ScanKernels {
   std::string variant_;
   std::string type_;
   std::uint64_t n_;
+  bool exclusive_;
   Lanes lanes_;
 };
 

@@ -46,6 +46,12 @@ Source<T> computed(Element element) {
   };
 }
 
+/// `values` must outlive the source.
+template <typename T>
+Source<T> from_vector(const std::vector<T>& values) {
+  return computed<T>([&values](std::uint64_t i) { return values[i]; });
+}
+
 /// Throws UsageError if the file does not have those bytes.
 void read_file_part(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> bytes);
 
@@ -72,6 +78,11 @@ Reader<T> reader(const Source<T>& source, std::uint64_t count) {
 template <typename T>
 Reader<T> reader(const gpu::Buffer& buffer, std::uint64_t count) {
   return [&buffer, count](const gpu::ChunkHandler<const T>& visit) { buffer.read<T>(count, visit); };
+}
+
+template <typename T>
+Reader<T> reader(const std::vector<T>& values) {
+  return reader(from_vector(values), values.size());
 }
 
 /// What a file of raw elements holds.

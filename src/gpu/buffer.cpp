@@ -8,7 +8,8 @@
 
 namespace vkbench::gpu {
 
-Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind) : device_(&device), bytes_(bytes) {
+Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind)
+    : device_(&device), bytes_(bytes), kind_(kind) {
   require_buffer_size(device.adapter(), bytes);
   Api& api = device.api();
   const std::vector<std::uint32_t> families = device.families_in_use();
@@ -41,27 +42,36 @@ void Buffer::fill(std::uint32_t word) const {
   device_->run([&](Commands& commands) { commands.fill(*this, word); });
 }
 
-// Flushing and invalidating do nothing on coherent memory, so they are done whatever the type.
+// A buffer that the host can see is its own staging. Flushing and invalidating do nothing on coherent memory,
+// so they are done whatever the type.
 
 void Buffer::write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& fill) const {
   Api& api = device_->api();
-  const Buffer& staging = device_->staging(Memory::kUpload);
+  const Buffer& staging = mapped_ != nullptr ? *this : device_->staging(Memory::kUpload);
+  step = mapped_ != nullptr ? bytes : step;
   for (std::uint64_t offset = 0; offset < bytes; offset += step) {
     const std::uint64_t size = std::min(step, bytes - offset);
     fill(offset, {staging.mapped_, static_cast<std::size_t>(size)});
     const VkMappedMemoryRange range = staging.mapped_range(size);
     check(api.vkFlushMappedMemoryRanges(api.device, 1, &range), "vkFlushMappedMemoryRanges");
-    device_->run([&](Commands& commands) { commands.copy(staging, *this, {0, offset, size}); });
+    if (mapped_ == nullptr) {
+      device_->run([&](Commands& commands) { commands.copy(staging, *this, {0, offset, size}); });
+    }
   }
 }
 
 void Buffer::read_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& visit) const {
   Api& api = device_->api();
-  const Buffer& staging = device_->staging(Memory::kReadback);
+  // Memory that the host does not cache is quicker to copy than to read.
+  const bool direct = kind_ == Memory::kReadback;
+  const Buffer& staging = direct ? *this : device_->staging(Memory::kReadback);
+  step = direct ? bytes : step;
   for (std::uint64_t offset = 0; offset < bytes; offset += step) {
     const std::uint64_t size = std::min(step, bytes - offset);
     device_->run([&](Commands& commands) {
-      commands.copy(*this, staging, {offset, 0, size});
+      if (!direct) {
+        commands.copy(*this, staging, {offset, 0, size});
+      }
       commands.host_barrier();
     });
     const VkMappedMemoryRange range = staging.mapped_range(size);

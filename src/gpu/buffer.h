@@ -55,6 +55,7 @@ class Buffer {
 
   Device* device_;
   std::uint64_t bytes_;
+  Memory kind_;
   Handle<VkDeviceMemory> memory_;
   Handle<VkBuffer> buffer_;
   std::byte* mapped_ = nullptr;

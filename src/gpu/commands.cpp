@@ -27,6 +27,12 @@ Commands::Commands(Device& device, Queue& queue) : device_(device), api_(device.
 // Delegating makes the destructor run if recording throws.
 Commands::Commands(Device& device, Queue& queue, const std::function<void(Commands&)>& record)
     : Commands(device, queue) {
+  record_again(record);
+}
+
+void Commands::record_again(const std::function<void(Commands&)>& record) {
+  bound_pipeline_ = VK_NULL_HANDLE;
+  bound_set_ = VK_NULL_HANDLE;
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(api_.vkBeginCommandBuffer(buffer_, &info), "vkBeginCommandBuffer");
   record(*this);
@@ -71,7 +77,8 @@ void Commands::fill(const Buffer& buffer, std::uint32_t word) {
 }
 
 void Commands::host_barrier() {
-  barrier(kTransfer, VK_ACCESS_TRANSFER_WRITE_BIT, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+  barrier(kCompute | kTransfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+          VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 
 void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,

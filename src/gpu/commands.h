@@ -12,7 +12,7 @@
 
 namespace vkbench::gpu {
 
-/// A command buffer that is recorded once and can be submitted again whenever it has finished.
+/// A command buffer that can be submitted again whenever it has finished.
 /// Every command waits for those before it, in this buffer and in earlier submissions, and sees their writes.
 class Commands {
  public:
@@ -20,6 +20,9 @@ class Commands {
   Commands(const Commands&) = delete;
   Commands& operator=(const Commands&) = delete;
   ~Commands();
+
+  /// Replaces the commands, which must not be in flight.
+  void record_again(const std::function<void(Commands&)>& record);
 
   std::span<const VkCommandBuffer> buffers() const { return {&buffer_, 1}; }
 
@@ -32,7 +35,7 @@ class Commands {
   void copy(const Buffer& from, const Buffer& to, const VkBufferCopy& region);
   void fill(const Buffer& buffer, std::uint32_t word);
 
-  /// Makes the copies so far visible to the host once the submission's fence has been awaited.
+  /// Makes all writes so far visible to the host once the submission's fence has been awaited.
   void host_barrier();
 
  private:

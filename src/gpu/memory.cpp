@@ -26,6 +26,8 @@ std::optional<int> score(VkMemoryPropertyFlags flags, Memory kind) {
       return 2 * local - visible;
     case Memory::kUpload:
       return -local;
+    case Memory::kCoherent:
+      return has(VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) == 1 ? std::optional(-local) : std::nullopt;
     default:
       return 2 * has(VK_MEMORY_PROPERTY_HOST_CACHED_BIT) - local;
   }

@@ -10,6 +10,7 @@ enum class Memory {
   kDevice,    // the fastest for kernels
   kUpload,    // written by the host
   kReadback,  // read by the host, and so cached if possible
+  kCoherent,  // seen by the host with no flushing
 };
 
 /// The best type for `kind` among those whose bit is set in `allowed`. Throws Error if there is none.

@@ -80,6 +80,9 @@ void Pipelines::require_support(const Kernel& kernel) const {
       throw Unsupported("the device lacks " + feature_names().at(feature));
     }
   }
+  if (find_shader(kernel.shader) == nullptr) {
+    throw Unsupported("this build lacks " + kernel.shader + ", which needs glslang 15.3 or later");
+  }
   if (const VkFlags missing = kernel.subgroup_operations & ~adapter_.subgroup_operations(); missing != 0) {
     throw Unsupported("the device lacks subgroup " + subgroup_operation_names(missing));
   }
@@ -134,7 +137,7 @@ void Pipelines::prepare(const std::vector<Kernel>& kernels) {
 
 Handle<VkPipeline> Pipelines::build(const Kernel& kernel) const {
   require_support(kernel);
-  const auto code = find_shader(kernel.shader).code;
+  const auto code = find_shader(kernel.shader)->code;
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = code.size_bytes(),
                                         .pCode = code.data()};

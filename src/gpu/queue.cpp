@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "support/clock.h"
+
 namespace vkbench::gpu {
 namespace {
 
@@ -25,14 +27,18 @@ Fence::Fence(Api& api, double timeout)
       fence_(api, "vkCreateFence", api.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
              api.vkDestroyFence) {}
 
-void Fence::wait() {
+void Fence::wait(bool poll) {
   const auto nanoseconds = static_cast<std::uint64_t>(timeout_ * 1e9);
-  const VkResult result = api_.vkWaitForFences(api_.device, 1, fence_.address(), VK_TRUE, nanoseconds);
-  if (result == VK_TIMEOUT) {
+  VkResult result =
+      poll ? VK_NOT_READY : api_.vkWaitForFences(api_.device, 1, fence_.address(), VK_TRUE, nanoseconds);
+  for (const WallClock clock; result == VK_NOT_READY && clock.seconds() < timeout_;) {
+    result = api_.vkGetFenceStatus(api_.device, get());
+  }
+  if (result == VK_TIMEOUT || result == VK_NOT_READY) {
     api_.abandoned = true;
     throw Hang(fmt::format("a submission did not finish within {} s (--timeout)", timeout_));
   }
-  check_in_flight(api_, result, "vkWaitForFences");
+  check_in_flight(api_, result, poll ? "vkGetFenceStatus" : "vkWaitForFences");
 }
 
 void Fence::reset() {
@@ -49,6 +55,7 @@ Queue::Queue(Api& api, std::uint32_t family, std::uint32_t index)
       family_(family),
       pool_(api, "vkCreateCommandPool", api.vkCreateCommandPool,
             VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = family},
             api.vkDestroyCommandPool) {
   api.vkGetDeviceQueue(api.device, family, index, &queue_);

@@ -15,8 +15,8 @@ class Fence {
 
   VkFence get() const { return fence_.get(); }
 
-  /// Throws Hang if the time runs out.
-  void wait();
+  /// Throws Hang if the time runs out. Polling keeps a core busy, and notices sooner.
+  void wait(bool poll = false);
 
   /// Makes the fence ready for another submission. It is apart from wait() so that it need not be timed.
   void reset();

@@ -119,8 +119,10 @@ void multiply_by_parameter(std::vector<Job>& jobs, const Parameter& parameter,
   if (!is_work && text == given.end()) {
     return;
   }
-  const auto values = text != given.end() ? values_of(parameter, text->second)
-                                          : std::vector<std::uint64_t>{parameter.standard};
+  const std::string standard = parameter.choices.empty() ? std::to_string(parameter.standard)
+                               : parameter.always_named  ? join(parameter.choices)
+                                                         : parameter.choices.front();
+  const auto values = values_of(parameter, text != given.end() ? text->second : standard);
   multiply(jobs, values, [&](Job& job, std::uint64_t value) {
     if (!parameter.allows(value)) {
       throw UsageError(fmt::format("{}: {} is not a power of two", parameter.name, value));
@@ -129,7 +131,7 @@ void multiply_by_parameter(std::vector<Job>& jobs, const Parameter& parameter,
       refuse_beside_input(parameter.name);
     }
     (is_work ? job.what.arguments : job.what.pins)[parameter.name] = static_cast<std::uint32_t>(value);
-    if (!is_work || value != parameter.standard) {
+    if (!is_work || value != parameter.standard || parameter.always_named) {
       job.params[parameter.name] = in_id(parameter, value);
     }
   });
@@ -229,12 +231,12 @@ std::vector<Job> expand(const Benchmark& benchmark, const Settings& settings) {
     });
     multiply(jobs, own_types, [](Job& job, const std::string& type) { job.what.type = type; });
     multiply(jobs, caches, [](Job& job, const std::string& cache) {
-      job.method.cold = cache == "cold";
-      if (job.method.cold) {
+      job.what.cold = cache == "cold";
+      if (job.what.cold) {
         job.params["cache"] = cache;
       }
     });
-    if (!base.what.input && (settings.has("size") || !variant->sizes.empty())) {
+    if (variant->takes_size && !base.what.input && (settings.has("size") || !variant->sizes.empty())) {
       const std::string sizes = settings.has("size") ? join(settings.all("size"), ",") : variant->sizes;
       multiply(jobs, parse_counts("size", sizes, {.most = kLargestSize}),
                [](Job& job, std::uint64_t n) { job.what.n = n; });
@@ -242,7 +244,14 @@ std::vector<Job> expand(const Benchmark& benchmark, const Settings& settings) {
     for (const Parameter& parameter : variant->parameters) {
       multiply_by_parameter(jobs, parameter, parameters);
     }
-    all.insert(all.end(), jobs.begin(), jobs.end());
+    std::copy_if(jobs.begin(), jobs.end(), std::back_inserter(all),
+                 [&](const Job& job) { return variant->exists == nullptr || variant->exists(job.what); });
+  }
+  if (all.empty()) {
+    throw UsageError("no case has that type together with those options");
+  }
+  if (settings.has("size") && variants.size() == 1 && !variants.front()->takes_size) {
+    throw UsageError("the variant " + variants.front()->name + " has no size");
   }
   limit_jobs(all.size());
   for (Job& job : all) {

@@ -20,7 +20,6 @@ struct Method {
   std::optional<double> max_time;       // seconds of sampling
   std::optional<double> sustain;        // seconds of unbroken load after the samples
   double cooldown = 0;                  // seconds of rest before the case's window
-  bool cold = false;
   bool phases = false;
   bool verify = true;
 };

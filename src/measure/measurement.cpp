@@ -38,7 +38,7 @@ results::Row blank_row(const Job& job) {
           .params = job.params,
           .revision = c.benchmark->revision,
           .seed = c.seed,
-          .unit = c.variant->unit.empty() ? c.benchmark->unit : c.variant->unit};
+          .unit = c.unit()};
 }
 
 Measurement::Measurement(Bench* bench, const Job& job)
@@ -119,7 +119,7 @@ void Measurement::take_round() {
   }
   const WallClock clock;
   // The other cases of the window have had the caches since the last round.
-  if (!job_.method.cold && job_.method.warmup != 0 && sample_cost_ < kRoundSeconds) {
+  if (!job_.what.cold && job_.method.warmup != 0 && sample_cost_ < kRoundSeconds) {
     runner_->sample();
   }
   std::vector<double> round;
@@ -186,6 +186,11 @@ results::Row Measurement::finish(const ShaderOptions& options) {
   if (const auto mismatch = job_.method.verify ? workload_->verify(plan_) : std::nullopt) {
     row.status = results::Status::kWrong;
     row.reason = *mismatch;
+    return row;
+  }
+  if (job_.method.verify && !scales_with_iterations(bench_, job_, plan_, seconds.median)) {
+    row.status = results::Status::kWrong;
+    row.reason = "half the iterations took about as long as all of them, so the loop has been folded";
     return row;
   }
   row.verified = job_.method.verify;

@@ -17,8 +17,8 @@ Option option_for(const benchmarks::Parameter& parameter) {
   if (parameter.is_toggle()) {
     return {option_name(parameter.name), Kind::kSwitch, "", parameter.help};
   }
-  const std::string choices =
-      parameter.choices.empty() ? "" : ". " + join(parameter.choices) + "; default the first";
+  const std::string standard = parameter.always_named ? "; default all" : "; default the first";
+  const std::string choices = parameter.choices.empty() ? "" : ". " + join(parameter.choices) + standard;
   return {option_name(parameter.name), Kind::kRepeated, "LIST", parameter.help + choices};
 }
 

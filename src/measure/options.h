@@ -27,7 +27,6 @@ std::string parse_choice(const std::string& name, const std::string& word,
 std::vector<std::string> parse_choices(const Settings& settings, const std::string& name,
                                        const std::vector<std::string>& valid);
 
-/// Everything but `cold`, which is an axis.
 Method parse_method(const Settings& settings);
 
 }  // namespace vkbench::measure

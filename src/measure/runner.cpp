@@ -1,6 +1,6 @@
 #include "measure/runner.h"
 
-#include "measure/flight_runner.h"
+#include "measure/launch_runner.h"
 #include "measure/submission_runner.h"
 #include "support/error.h"
 
@@ -31,9 +31,6 @@ class HostRunner final : public Runner {
 
 SubmissionRunner::Timing timing_of(Bench& bench, const Job& job) {
   using Timing = SubmissionRunner::Timing;
-  if (job.protocol() == benchmarks::Protocol::kAwaited) {
-    return Timing::kAwaited;
-  }
   if (job.method.timer != Timer::kWall && bench.clock().fault.empty()) {
     return Timing::kTimestamps;
   }
@@ -41,7 +38,7 @@ SubmissionRunner::Timing timing_of(Bench& bench, const Job& job) {
     throw Unsupported(bench.clock().fault + "; leave out --timer gpu to use the wall clock");
   }
   // Only the first operation of a batch would find the caches cold.
-  return job.method.cold ? Timing::kAwaited : Timing::kBatched;
+  return job.what.cold ? Timing::kAwaited : Timing::kBatched;
 }
 
 }  // namespace
@@ -49,14 +46,11 @@ SubmissionRunner::Timing timing_of(Bench& bench, const Job& job) {
 std::unique_ptr<Runner> make_runner(Bench* bench, const Job& job, const benchmarks::Plan& plan) {
   switch (job.protocol()) {
     case benchmarks::Protocol::kHost:
-      return std::make_unique<HostRunner>(plan, job.method.cold);
-    case benchmarks::Protocol::kInFlight:
-      if (job.method.cold) {
-        throw Unsupported("the caches cannot be evicted between launches that are in flight together");
-      }
-      return std::make_unique<FlightRunner>(bench->device(), plan, job.what.arguments.at("in_flight"));
+      return std::make_unique<HostRunner>(plan, job.what.cold);
+    case benchmarks::Protocol::kLaunches:
+      return std::make_unique<LaunchRunner>(*bench, plan, job.what);
     default:
-      return std::make_unique<SubmissionRunner>(*bench, plan, timing_of(*bench, job), job.method.cold);
+      return std::make_unique<SubmissionRunner>(*bench, plan, timing_of(*bench, job), job.what.cold);
   }
 }
 

@@ -28,7 +28,8 @@ Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, cons
   if (overrides.has("runs")) {
     settings.values.erase("max-time");
   }
-  const bool has_size = !has_input && !entry.benchmark->variants.front().sizes.empty();
+  const bool has_size = settings.has("size") || (!has_input && !settings.has("variant") &&
+                                                 !entry.benchmark->variants.front().sizes.empty());
   for (const Option& option : common_options()) {
     const std::string& name = option.name;
     const bool applies = !contains({"variant", "type", "tune"}, name) && (name != "size" || has_size) &&

@@ -66,7 +66,7 @@ benchmarks::Needs Session::needs_of(const Job& job) const {
 void Session::require_room(const Job& job) const {
   const benchmarks::Needs needs = needs_of(job);
   const auto require = [&](std::uint64_t bytes, std::uint64_t available, const char* kind) {
-    const std::uint64_t total = bytes + kOverheadBytes + (job.method.cold ? kBallastBytes : 0);
+    const std::uint64_t total = bytes + kOverheadBytes + (job.what.cold ? kBallastBytes : 0);
     if (total > available) {
       throw Unsupported(fmt::format("it needs {} of {}, and {} is available", bytes_text(total), kind,
                                     bytes_text(available)));

@@ -27,7 +27,7 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
   for (const gpu::Kernel& kernel : kernels) {
     const int form = ++forms[kernel.shader];
     if (form == 1) {
-      hash = benchmarks::mix(hash) ^ gpu::find_shader(kernel.shader).hash;
+      hash = benchmarks::mix(hash) ^ gpu::find_shader(kernel.shader)->hash;
     }
     if (!options.statistics) {
       continue;
@@ -66,6 +66,23 @@ std::vector<results::Phase> time_phases(Bench& bench, Runner& runner, const gpu:
         results::median(times[i]);
   }
   return phases;
+}
+
+bool scales_with_iterations(Bench* bench, const Job& job, const benchmarks::Plan& plan, double seconds) {
+  constexpr double kShortest = 0.004;
+  constexpr int kAttempts = 12;  // a disturbance can only make a run slower
+  if (plan.half_operation.empty() || seconds < kShortest) {
+    return true;
+  }
+  const benchmarks::Plan half{.operation = plan.half_operation};
+  const std::unique_ptr<Runner> runner = make_runner(bench, job, half);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    bench->hold_speed();
+    if (runner->sample().seconds < 0.85 * seconds) {
+      return true;
+    }
+  }
+  return false;
 }
 
 std::vector<results::Moment> sustain(Runner& runner, std::uint64_t work, double seconds) {

@@ -22,6 +22,10 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
 /// In the order in which they begin.
 std::vector<results::Phase> time_phases(Bench& bench, Runner& runner, const gpu::Operation& operation);
 
+/// Whether half of a peak kernel's iterations take clearly less than the `seconds` of all. True for any other
+/// plan, and for one so short that the launch would hide the difference.
+bool scales_with_iterations(Bench* bench, const Job& job, const benchmarks::Plan& plan, double seconds);
+
 /// Samples without a break for `seconds`, and gives the rate of each fiftieth of that.
 std::vector<results::Moment> sustain(Runner& runner, std::uint64_t work, double seconds);
 

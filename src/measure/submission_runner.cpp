@@ -14,7 +14,11 @@ constexpr std::uint64_t kMostBatchedDispatches = 4096;
 }  // namespace
 
 SubmissionRunner::SubmissionRunner(Bench& bench, const benchmarks::Plan& plan, Timing timing, bool cold)
-    : bench_(bench), device_(bench.device()), operation_(plan.operation), cold_(cold) {
+    : bench_(bench),
+      device_(bench.device()),
+      operation_(plan.operation),
+      repeats_(plan.repeats),
+      cold_(cold) {
   if (timing == Timing::kTimestamps) {
     stopwatch_.emplace(device_);
   }
@@ -72,7 +76,9 @@ std::vector<SubmissionRunner::Slice> SubmissionRunner::cut(const std::vector<dou
 
 std::vector<double> SubmissionRunner::time_dispatches() {
   if (!stopwatch_) {
-    return time_each_dispatch();
+    std::vector<double> times = time_each_dispatch();
+    std::for_each(times.begin(), times.end(), [&](double& time) { time /= repeats_; });
+    return times;
   }
   prepare();
   std::vector<double> times;
@@ -83,7 +89,7 @@ std::vector<double> SubmissionRunner::time_dispatches() {
     const std::vector<std::uint64_t> ticks = laps.laps();
     checked_seconds(std::accumulate(ticks.begin(), ticks.end(), std::uint64_t{0}), wall);
     for (const std::uint64_t lap : ticks) {
-      times.push_back(static_cast<double>(lap) * laps.seconds_per_tick());
+      times.push_back(static_cast<double>(lap) * laps.seconds_per_tick() / repeats_);
     }
   }
   return times;
@@ -107,7 +113,7 @@ void SubmissionRunner::grow_batch() {
 
 Sample SubmissionRunner::sample() {
   if (batched_) {
-    const double seconds = device_.run(*batched_) / static_cast<double>(batch_);
+    const double seconds = device_.run(*batched_) / static_cast<double>(batch());
     return {seconds, seconds};
   }
   prepare();
@@ -118,7 +124,7 @@ Sample SubmissionRunner::sample() {
     total.seconds += stopwatch_ ? checked_seconds(stopwatch_->laps().front(), wall) : wall;
     total.wall += wall;
   }
-  return total;
+  return {total.seconds / repeats_, total.wall / repeats_};
 }
 
 void SubmissionRunner::run_once() {
@@ -130,7 +136,7 @@ void SubmissionRunner::run_once() {
 
 double SubmissionRunner::checked_seconds(std::uint64_t ticks, double wall) {
   const double seconds = static_cast<double>(ticks) * stopwatch_->seconds_per_tick();
-  if (ticks == 0 || seconds > 1.02 * wall + step()) {
+  if (ticks == 0 || seconds > 1.02 * wall + step() * repeats_) {
     throw BadTimestamp(disagreement(seconds, wall));
   }
   bench_.clock().step = std::gcd(bench_.clock().step, ticks);
@@ -138,8 +144,9 @@ double SubmissionRunner::checked_seconds(std::uint64_t ticks, double wall) {
 }
 
 double SubmissionRunner::step() const {
-  return stopwatch_ ? static_cast<double>(bench_.clock().step) * stopwatch_->seconds_per_tick()
-                    : Runner::step() / static_cast<double>(batch_);
+  const double whole =
+      stopwatch_ ? static_cast<double>(bench_.clock().step) * stopwatch_->seconds_per_tick() : Runner::step();
+  return whole / static_cast<double>(batch());
 }
 
 }  // namespace vkbench::measure

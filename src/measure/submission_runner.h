@@ -25,7 +25,7 @@ class SubmissionRunner final : public Runner {
   void run_once() override;
   std::vector<double> time_dispatches() override;
   bool uses_timestamps() const override { return stopwatch_.has_value(); }
-  std::uint64_t batch() const override { return batch_; }
+  std::uint64_t batch() const override { return batch_ * repeats_; }
   double step() const override;
 
  private:
@@ -40,6 +40,7 @@ class SubmissionRunner final : public Runner {
   Bench& bench_;
   gpu::Device& device_;
   const gpu::Operation& operation_;
+  std::uint32_t repeats_;
   bool cold_;
   std::optional<gpu::Stopwatch> stopwatch_;
   std::optional<gpu::Commands> preparation_;

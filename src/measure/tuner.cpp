@@ -132,10 +132,10 @@ class Race {
   void calibrate(Entrant& entrant) {
     for (;;) {
       entrant.runner = make_runner(&bench_, job_, entrant.plan);
-      double seconds = entrant.runner->sample().seconds;
+      const auto sample = [&] { return entrant.runner->sample().seconds * entrant.plan.repeats; };
+      double seconds = sample();
       if (seconds >= kCalibratedSeconds && workload_.doubled(entrant.tuning)) {
-        seconds =
-            std::min(seconds, entrant.runner->sample().seconds);  // the first may have included compiling
+        seconds = std::min(seconds, sample());  // the first may have included compiling
       }
       // At most four doublings at once, in case the time grows faster than the work.
       int doublings = 0;

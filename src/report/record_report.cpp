@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/summary.h"
 #include "report/units.h"
 #include "results/pattern.h"
 #include "support/text.h"
@@ -39,49 +40,6 @@ Table::Line line_for(const Row& row, const results::Run& run) {
   return line;
 }
 
-/// For each piece of work that several variants did: the quickest on the device, and its gain over each on
-/// the CPU.
-Table winners(const Record& record) {
-  std::vector<std::vector<const Row*>> contests;
-  std::map<std::string, std::size_t> place_of;
-  for (const Row& row : record.rows) {
-    results::Fields work = row.params;
-    std::erase_if(work, [&](const auto& param) { return row.tuning.contains(param.first); });
-    const std::string key =
-        join({row.benchmark, row.type, size_text(row.n), join(results::assignments(work)), row.unit});
-    // Latency and throughput are different questions, and not rival answers.
-    if (row.seconds && row.unit != "launches/s") {
-      const std::size_t place = place_of.emplace(key, contests.size()).first->second;
-      (place < contests.size() ? contests[place] : contests.emplace_back()).push_back(&row);
-    }
-  }
-  Table table{{{"benchmark"},
-               {"type"},
-               {"n", true},
-               {"params"},
-               {"variant"},
-               {"rate", true},
-               {"× cpu-seq", true},
-               {"× cpu-par", true}}};
-  for (const std::vector<const Row*>& rows : contests) {
-    const auto score = [](const Row* row) { return row->on_cpu() ? 0 : row->rate(); };
-    const Row& best =
-        **std::max_element(rows.begin(), rows.end(), [&](auto* a, auto* b) { return score(a) < score(b); });
-    const auto gain = [&](const std::string& variant) {
-      const auto found =
-          std::find_if(rows.begin(), rows.end(), [&](const Row* row) { return row->variant == variant; });
-      return found != rows.end() ? figure_text(best.rate() / (*found)->rate()) : "";
-    };
-    const auto is_rival = [&](const Row* row) { return row->variant != best.variant; };
-    if (!best.on_cpu() && std::any_of(rows.begin(), rows.end(), is_rival)) {
-      table.lines.push_back(
-          {{best.benchmark, best.type, size_text(best.n), join(results::assignments(best.params), " "),
-            best.variant, rate_text(best.rate(), best.unit), gain("cpu-seq"), gain("cpu-par")}});
-    }
-  }
-  return table;
-}
-
 std::string origin(const Record& record) {
   std::vector<std::string> parts;
   if (record.device) {
@@ -115,6 +73,12 @@ std::string remarks(const Row& row) {
   }
   if (row.drift) {
     found.push_back("drift " + change_text(*row.drift));
+  }
+  if (row.unit == "loads/s") {
+    found.push_back(time_text(1 / row.rate()) + " a load");
+  }
+  if (row.benchmark == "bandwidth") {
+    found.push_back(bytes_text(row.working_set));
   }
   if (const auto sustained = row.sustained_rate()) {
     found.push_back(fmt::format("sustained {} ({})", rate_text(*sustained, row.unit),
@@ -155,6 +119,9 @@ Document describe(const Record& record) {
   }
   if (const Table best = winners(record); !best.lines.empty()) {
     document.blocks.insert(document.blocks.end(), {Heading{"The best variant on the device"}, best});
+  }
+  if (const Table lines = summary(record); !record.run.scenario.empty() && !lines.lines.empty()) {
+    document.blocks.insert(document.blocks.end(), {Heading{"Summary"}, lines});
   }
   return document;
 }

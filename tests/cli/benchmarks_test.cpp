@@ -25,7 +25,10 @@ std::string random_sizes(unsigned seed, std::size_t count, unsigned largest) {
 }
 
 TEST_F(Saxpy, IsRightAtAwkwardSizes) {
-  expect_verified(once("saxpy --validate --in-flight 3 -n 1,2,7,10007," + around({4, 512, 1024})), 3 * 13);
+  expect_verified(
+      once("saxpy --variant bandwidth,latency,throughput --validate --in-flight 3 -n 1,2,7,10007," +
+           around({4, 512, 1024})),
+      3 * 13);
   expect_verified(
       once("saxpy --validate --variant bandwidth --tune vectors=3 --tune local_size=7 -n " + around({84})),
       3);
@@ -38,7 +41,7 @@ TEST_F(Saxpy, IsRightAcrossStagingChunksAndRowsOfTheGrid) {
 }
 
 TEST_F(Saxpy, CountsBytesOrLaunches) {
-  const Measured run = once("saxpy -n 1000");
+  const Measured run = once("saxpy --variant bandwidth,latency,throughput -n 1000");
   expect_verified(run, 3);
   EXPECT_EQ(run.row(0).id, "saxpy/bandwidth/f32/n=1000");
   EXPECT_EQ(run.row(0).work, 12000);
@@ -51,26 +54,28 @@ TEST_F(Saxpy, CountsBytesOrLaunches) {
 }
 
 TEST_F(FmaFlops, IsRightForAnyShapeOfLoop) {
-  const std::string line = "fma-flops --validate --local-size 32 --tune explicit_fma=";
+  const std::string line =
+      "fma-flops --type f32 --validate --local-size 32 --tune width=1 --tune explicit_fma=";
   expect_verified(once(line + "0 --work-items 1,31,33,1009 --accum 1,3 --iters 1,31,33,100 --chunk-iters 33"),
                   32);
   expect_verified(once(line + "1 --work-items 5 --accum 1024 --iters 7"), 1);
 }
 
 TEST_F(FmaFlops, StaysExactThroughTheLongestChunk) {
-  expect_verified(once("fma-flops -n 2 --accum 16 --local-size 8 --iters 2^20+3 --chunk-iters 2^19"), 1);
+  expect_verified(
+      once("fma-flops --type f32 -n 2 --accum 16 --local-size 8 --iters 2^20+3 --chunk-iters 2^19"), 1);
 }
 
 TEST_F(FmaFlops, CountsTwoOperationsForEachStep) {
   const Measured run =
-      once("fma-flops --work-items 100 --iters 50 --chunk-iters 8 --accum 4 --local-size 64");
+      once("fma-flops --type f32 --work-items 100 --iters 50 --chunk-iters 8 --accum 4 --local-size 64");
   expect_verified(run, 1);
   EXPECT_EQ(run.row().id, "fma-flops/alu/f32/n=100/accum=4/chunk_iters=8/iters=50/local_size=64");
   EXPECT_EQ(run.row().work, 2 * 100 * 50 * 4);
 }
 
 TEST_F(FmaFlops, KeepsWhatCalibrationChoseOutOfTheId) {
-  const Measured run = once("fma-flops --validate");
+  const Measured run = once("fma-flops --type f32 --validate");
   expect_verified(run, 1);
   EXPECT_EQ(run.row().id, "fma-flops/alu/f32");
   const results::Tuning& t = run.row().tuning;
@@ -78,8 +83,9 @@ TEST_F(FmaFlops, KeepsWhatCalibrationChoseOutOfTheId) {
 }
 
 TEST_F(FmaFlops, NoticesALoopThatTheDriverCutShort) {
-  const Measured run =
-      once("fma-flops -n 8 --accum 512 --local-size 8 --tune explicit_fma=0 --chunk-iters 70000");
+  const Measured run = once(
+      "fma-flops --type f32 -n 8 --accum 512 --local-size 8 --tune width=1 --tune coupled=0 --tune body=1 "
+      "--chunk-iters 70000");
   if (run.record.device.value().driver.find("Mesa 22.") == std::string::npos) {
     GTEST_SKIP() << "only Debian 12's lavapipe is known to end loops after 65,535 iterations";
   }
@@ -173,7 +179,7 @@ INSTANTIATE_TEST_SUITE_P(
     EachBenchmark, Corruption,
     testing::Values(
         "saxpy --variant bandwidth -n 5000", "saxpy --variant latency -n 5000",
-        "saxpy --variant throughput -n 5000", "fma-flops -n 5000 --iters 64 --accum 4",
+        "saxpy --variant throughput -n 5000", "fma-flops --type f32 -n 5000 --iters 64 --accum 4",
         "scan --variant single-pass --type f32 --tune local_size=32 --tune vectors=2 -n 5000",
         "scan --variant subgroup --type u32 --tune local_size=32 --tune vectors=2 -n 5000",
         "scan --variant shared --type f32 --tune local_size=32 --tune vectors=2 -n 5000",

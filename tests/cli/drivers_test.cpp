@@ -39,8 +39,17 @@ class Driver : public Measuring, public testing::WithParamInterface<Target> {
 };
 
 TEST_P(Driver, RunsSaxpyAndFmaFlops) {
-  expect_verified(run("saxpy --in-flight 4 -n 1,70001"), 6);
-  expect_verified(run("fma-flops -n 1009 --iters 100 --chunk-iters 64"), 1);
+  expect_verified(run("saxpy --in-flight 4 --memory device,host,host-cached -n 1,70001"), 3 * 3 * 2 + 1 + 2);
+  expect_verified(run("fma-flops --type f32 -n 1009 --iters 100 --chunk-iters 64"), 1);
+}
+
+TEST_P(Driver, RunsEveryPeakThatItSupports) {
+  expect_verified_where_supported(
+      run("fma-flops -n 256 --iters 100 --chunk-iters 64 --accum 4 --local-size 64"), 12);
+}
+
+TEST_P(Driver, RunsBandwidth) {
+  expect_verified(run("bandwidth --tune repeats=2 --tune groups=3 -n 70001"), 7);
 }
 
 TEST_P(Driver, RunsScan) {
@@ -94,7 +103,7 @@ TEST_F(Phone, TheWeakestFillsItsWholeBufferRange) {
   EXPECT_TRUE(run.row(0).verified) << run.err;
   EXPECT_THAT(run.row(0).fallbacks, testing::ElementsAre(HasSubstr("wall clock")));
   EXPECT_THAT(run.row(1).reason, HasSubstr("maxStorageBufferRange"));
-  EXPECT_THAT(once("fma-flops --local-size 256", weakest).row().reason, HasSubstr("of 128"));
+  EXPECT_THAT(once("fma-flops --type f32 --local-size 256", weakest).row().reason, HasSubstr("of 128"));
 }
 
 TEST_F(Phone, FeedsQueuesOfSeveralFamiliesFromThreads) {

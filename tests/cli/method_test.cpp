@@ -57,8 +57,9 @@ TEST_F(Method, ColdCachesAreAnotherCase) {
 }
 
 TEST_F(Method, ALongOperationIsCutIntoSubmissionsAndStaysRight) {
-  expect_verified(
-      once("fma-flops -n 8192 --accum 16 --local-size 64 --tune explicit_fma=0 --iters 2^17 --validate"), 1);
+  expect_verified(once("fma-flops --type f32 -n 8192 --accum 16 --local-size 64 --tune width=1 --tune "
+                       "coupled=0 --iters 2^17 --validate"),
+                  1);
 }
 
 TEST_F(Method, ASustainedLoadGivesASeriesBesideTheBurst) {

@@ -25,17 +25,18 @@ class Scenario : public Measuring {
 
 TEST_F(Scenario, QuickIsTheDefaultAndCoversEveryBenchmark) {
   const Measured run = measure("run --validate --max-time 0.01 -o result.csv");
-  expect_verified(run, ids("--dry-run").size());
+  expect_verified_where_supported(run, ids("--dry-run").size());
+  EXPECT_THAT(run.out, testing::ContainsRegex("Summary\n.*Peak f32 .*Launch latency .*% of copy.*Sort u64"));
   EXPECT_EQ(run.record.run.scenario, "quick");
-  for (const std::string benchmark : {"saxpy", "fma-flops", "scan", "hotsort"}) {
+  for (const std::string benchmark : {"saxpy", "fma-flops", "scan", "hotsort", "bandwidth"}) {
     EXPECT_THAT(run.record.rows, testing::Contains(testing::Field(&results::Row::benchmark, benchmark)));
   }
   EXPECT_EQ(split(trim(sandbox.read("result.csv")), '\n').size(), run.record.rows.size() + 1);
 }
 
 TEST_F(Scenario, TheBuiltInOnesShareCases) {
-  EXPECT_THAT(ids("--list"), ElementsAre(HasSubstr("ci "), HasSubstr("mobile "), HasSubstr("quick "),
-                                         HasSubstr("standard ")));
+  EXPECT_THAT(ids("--list"), ElementsAre(HasSubstr("ci "), HasSubstr("classic "), HasSubstr("mobile "),
+                                         HasSubstr("quick "), HasSubstr("standard ")));
   const std::vector<std::string> standard = ids("standard --list");
   for (const std::string name : {"quick", "mobile"}) {
     for (const std::string& id : ids(name + " --list")) {
@@ -65,11 +66,11 @@ TEST_F(Scenario, AxesMultiplyOutHoweverTheyAreTyped) {
 
 TEST_F(Scenario, FlagsChooseAmongItsCasesOrReplaceItsOptions) {
   EXPECT_THAT(ids("quick --list --variant radix --type u64 -n 77"), ElementsAre("hotsort/radix/u64/n=77"));
-  EXPECT_THAT(ids("quick --list --filter fma-flops -n 77 --tune accum=2"),
+  EXPECT_THAT(ids("quick --list --filter alu/f32 -n 77 --tune accum=2"),
               ElementsAre("fma-flops/alu/f32/accum=2"));
   expect_refusal("run --tune acum=2", 2, "none of the cases has the tuning");
   expect_refusal("run --filter sort", 2, "matches no case");
-  expect_refusal("run --variant alu --type u64", 2, "unknown type");
+  expect_refusal("run --variant alu --type u32", 2, "unknown type");
 }
 
 TEST_F(Scenario, AnInputIsRelativeToItsFile) {

@@ -88,8 +88,8 @@ TEST_F(StartUp, BadFlagsGetOneLine) {
   expect_refusal("scan --tune local_size=48", 2, "not a power of two");
   expect_refusal("scan --variant cpu-seq --tune local_size=64", 2, "nothing to tune");
   expect_refusal("saxpy --variant latency --in-flight 8", 2, "applies to the variant throughput");
-  expect_refusal("fma-flops --accum 1025", 2, "the most is 1024");
-  expect_refusal("fma-flops --accum 4 --tune accum=8", 2, "given twice");
+  expect_refusal("fma-flops --type f32 --accum 1025", 2, "the most is 1024");
+  expect_refusal("fma-flops --type f32 --accum 4 --tune accum=8", 2, "given twice");
   expect_refusal("saxpy --runs 0", 2, "too small");
   expect_refusal("saxpy --max-time soon", 2, "is not a time");
   expect_refusal("saxpy --timer cpu", 2, "unknown timer");
@@ -120,15 +120,16 @@ TEST_F(StartUp, WhatDoesNotFitIsUnsupportedAndNamesTheLimit) {
     EXPECT_THAT(none.err, HasSubstr(limit));
   };
   expect_none_runs("scan --variant cpu-seq -n 2^44", "host memory");
-  expect_none_runs("fma-flops --local-size 2048", "maxComputeWorkGroupInvocations");
-  expect_none_runs("fma-flops -n 8 --accum 1 --iters 2^20 --chunk-iters 1", "dispatches");
+  expect_none_runs("fma-flops --type f32 --local-size 2048", "maxComputeWorkGroupInvocations");
+  expect_none_runs("fma-flops --type f32 -n 8 --accum 1 --iters 2^20 --chunk-iters 1", "dispatches");
   expect_none_runs("hotsort --variant hotsort -n 9 --type u64 --tune local_size=256 --tune keys=32",
                    "maxComputeSharedMemorySize");
   expect_none_runs("saxpy --variant throughput -n 9 --queues 2", "2 queues exceed");
 }
 
 TEST_F(StartUp, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command : {"run", "saxpy", "fma-flops", "scan", "hotsort", "devices", "info"}) {
+  for (const std::string command :
+       {"run", "saxpy", "fma-flops", "scan", "hotsort", "bandwidth", "devices", "info"}) {
     const Outcome help = sandbox.vkbench({command, "--help"});
     EXPECT_EQ(help.code, 0);
     EXPECT_THAT(help.out, HasSubstr("Example:\n  vkbench " + command));

@@ -39,6 +39,17 @@ void expect_verified(const Measured& measured, std::size_t rows) {
   }
 }
 
+void expect_verified_where_supported(const Measured& measured, std::size_t rows) {
+  Measured supported = measured;
+  const std::size_t lacking = std::erase_if(supported.record.rows, [](const results::Row& row) {
+    return row.status == results::Status::kUnsupported &&
+           testing::Value(
+               row.reason,
+               testing::ContainsRegex("device lacks|build lacks|lists no matrix|cannot hold its matrices"));
+  });
+  expect_verified(supported, rows - lacking);
+}
+
 std::string around(const std::vector<std::uint64_t>& boundaries) {
   std::vector<std::string> ranges(boundaries.size());
   std::transform(boundaries.begin(), boundaries.end(), ranges.begin(), [](std::uint64_t n) {

@@ -36,6 +36,9 @@ class Measuring : public testing::Test {
 /// Expects success, a complete file, and `rows` verified rows.
 void expect_verified(const Measured& measured, std::size_t rows);
 
+/// The same, but a row may instead be unsupported because of something that the device or the build lacks.
+void expect_verified_where_supported(const Measured& measured, std::size_t rows);
+
 template <typename T>
 std::string bytes_of(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};

@@ -1,0 +1,121 @@
+#include "measure/launch_runner.h"
+
+#include "support/error.h"
+
+namespace vkbench::measure {
+
+LaunchRunner::LaunchRunner(Bench& bench, const benchmarks::Plan& plan, const benchmarks::Case& c)
+    : bench_(bench),
+      in_flight_(c.argument("in_flight", 1)),
+      cold_(c.cold),
+      records_each_(c.choice("record") == "each"),
+      submits_together_(c.choice("submit") == "together"),
+      fences_each_(c.choice("submit") == "fenced"),
+      polls_(c.choice("wait") == "poll"),
+      fence_(bench.device().make_fence()),
+      gate_(1 + std::ssize(plan.replicas)) {
+  if (cold_ && in_flight_ > 1) {
+    throw Unsupported("the caches cannot be evicted between launches that are in flight together");
+  }
+  const auto queues = bench.device().acquire_queues(1 + plan.replicas.size());
+  add_stream(queues.front(), plan.operation);
+  for (const gpu::Operation& replica : plan.replicas) {
+    add_stream(queues[streams_.size()], replica);
+    streams_.back().done = gpu::make_semaphore(bench.device().api());
+    others_done_.push_back(streams_.back().done.get());
+  }
+  for (auto stream = std::next(streams_.begin()); stream != streams_.end(); ++stream) {
+    threads_.emplace_back([this, stream] {
+      for (gate_.arrive_and_wait(); count_ > 0; gate_.arrive_and_wait()) {
+        feed(*stream);
+        gate_.arrive_and_wait();
+      }
+    });
+  }
+}
+
+LaunchRunner::~LaunchRunner() {
+  count_ = 0;
+  gate_.arrive_and_wait();
+  for (std::thread& thread : threads_) {
+    thread.join();
+  }
+}
+
+void LaunchRunner::add_stream(std::shared_ptr<gpu::Queue> queue, const gpu::Operation& operation) {
+  Stream& stream = streams_.emplace_back();
+  stream.queue = std::move(queue);
+  stream.record = [&operation](gpu::Commands& commands) { commands.run(operation); };
+  for (std::uint32_t i = 0; i < in_flight_; ++i) {
+    stream.buffers.push_back(
+        stream.launches.emplace_back(bench_.device(), *stream.queue, stream.record).buffers().front());
+    if (fences_each_) {
+      stream.fences.push_back(bench_.device().make_fence());
+    }
+  }
+}
+
+Sample LaunchRunner::sample() {
+  if (cold_) {
+    bench_.evictor().evict();
+  }
+  const double seconds = fly(in_flight_) / static_cast<double>(batch());
+  return {seconds, seconds};
+}
+
+double LaunchRunner::fly(std::size_t count) {
+  count_ = count;
+  const WallClock clock;
+  gate_.arrive_and_wait();
+  feed(streams_.front());
+  // A binary semaphore's signal must have been submitted before its wait is.
+  gate_.arrive_and_wait();
+  for (const Stream& stream : streams_) {
+    if (stream.failure) {
+      std::rethrow_exception(stream.failure);
+    }
+  }
+  if (fences_each_) {
+    return clock.seconds();
+  }
+  if (!others_done_.empty()) {
+    streams_.front().queue->submit({.waits = others_done_, .fence = &fence_});
+  }
+  fence_.wait(polls_);
+  const double seconds = clock.seconds();
+  fence_.reset();
+  return seconds;
+}
+
+void LaunchRunner::feed(Stream& stream) noexcept {
+  try {
+    const std::size_t step = submits_together_ ? count_ : 1;
+    for (std::size_t first = 0; first < count_; first += step) {
+      submit(stream, first, step);
+    }
+    for (std::size_t i = 0; fences_each_ && i < count_; ++i) {
+      stream.fences[i].wait(polls_);
+      stream.fences[i].reset();
+    }
+  } catch (...) {
+    stream.failure = std::current_exception();
+  }
+}
+
+void LaunchRunner::submit(Stream& stream, std::size_t first, std::size_t count) {
+  for (std::size_t i = first; records_each_ && i < first + count; ++i) {
+    stream.launches[i].record_again(stream.record);
+  }
+  gpu::Submission submission{.commands = std::span(stream.buffers).subspan(first, count)};
+  const bool last = first + count == count_;
+  if (fences_each_) {
+    submission.fence = &stream.fences[first];
+  } else if (last && others_done_.empty()) {
+    submission.fence = &fence_;
+  } else if (last && &stream != &streams_.front()) {
+    submission.signals = {stream.done.address(), 1};
+  }
+  stream.queue->submit(submission);
+}
+
+}  // namespace vkbench::measure

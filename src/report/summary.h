@@ -1,0 +1,17 @@
+// What a run's rows add up to.
+#pragma once
+
+#include "report/document.h"
+#include "results/record.h"
+
+namespace vkbench::report {
+
+/// For each scan or sort that several variants did: the quickest on the device, and its gain over those on
+/// the CPU.
+Table winners(const results::Record& record);
+
+/// The device in a few lines: peak rates, bandwidth, launch latency, scan as a share of copy, and the best
+/// sorts.
+Table summary(const results::Record& record);
+
+}  // namespace vkbench::report
