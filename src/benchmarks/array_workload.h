@@ -57,7 +57,7 @@ class ArrayWorkload : public Workload {
   /// The output in its natural order.
   virtual Reader<T> output(const Plan& /*plan*/) const {
     return output_ ? reader<T>(*output_, n_) : reader(host_output_);
-  }
+  }  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a returned std::function
 
   gpu::Device* device_;
   Case case_;

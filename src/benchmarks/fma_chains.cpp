@@ -39,7 +39,8 @@ std::uint32_t simulate(std::uint32_t item, const Tuning& tuning, std::uint32_t i
   const std::size_t width = tuning.contains("width") ? tuning.at("width") : 1;
   std::vector<T> x(tuning.at("accum"));
   for (std::uint32_t k = 0; k < x.size(); ++k) {
-    x[k] = static_cast<T>((item + k) % kSeeds * kSeedFactor + k);
+    const std::uint32_t seed = (item + k) % kSeeds * kSeedFactor + k;  // wraps, as in the shader
+    x[k] = static_cast<T>(seed);
   }
   for (std::uint32_t i = 0; i < iters; ++i) {
     for (std::size_t k = 0; k < x.size(); ++k) {

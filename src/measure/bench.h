@@ -20,15 +20,22 @@ class Bench {
 
   /// To be called before anything is timed. A software device has no clock of its own to hold.
   void hold_speed() {
-    if (!device_.adapter().is_software()) {
-      (pacer_ ? *pacer_ : pacer_.emplace(device_, clock())).hold();
+    if (device_.adapter().is_software()) {
+      return;
     }
+    if (!pacer_) {
+      const bool timestamps = clock().fault.empty();
+      busy_.emplace(device_, timestamps);
+      pacer_.emplace([this](std::uint64_t groups) { return busy_->run(groups); }, timestamps);
+    }
+    pacer_->hold();
   }
 
  private:
   gpu::Device device_;
   std::optional<DeviceClock> clock_;
   std::optional<DeviceEvictor> evictor_;
+  std::optional<BusyKernel> busy_;
   std::optional<Pacer> pacer_;
 };
 

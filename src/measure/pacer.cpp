@@ -11,11 +11,16 @@ constexpr double kShortestYardstick = 0.0002;
 constexpr double kCheckInterval = 0.01;
 constexpr double kLoadSeconds = 0.01;
 constexpr double kLongestRecovery = 3;
+constexpr double kLastStepOfRecovery = 0.5;
+constexpr double kCollapse = 1.1;  // times the yardstick's best
 
 }  // namespace
 
-Pacer::Pacer(gpu::Device& device, const DeviceClock& clock)
-    : busy_(device, clock.fault.empty()), timestamps_(clock.fault.empty()), patience_(kLongestRecovery) {
+Pacer::Pacer(Load load, bool timestamps)
+    : load_(std::move(load)),
+      timestamps_(timestamps),
+      patience_with_dips_(kLongestRecovery),
+      patience_with_collapses_(kLongestRecovery) {
   // The wall clock needs a yardstick that dwarfs the cost of submitting it.
   const double shortest = timestamps_ ? kShortestYardstick : kLoadSeconds;
   while ((best_ = measure()) < shortest && groups_ < BusyKernel::kMostGroups / 64) {
@@ -25,31 +30,46 @@ Pacer::Pacer(gpu::Device& device, const DeviceClock& clock)
 
 double Pacer::measure() {
   const auto once = [&] {
-    const BusyKernel::Times times = busy_.run(groups_);
+    const BusyKernel::Times times = load_(groups_);
     return timestamps_ && times.gpu > times.wall / 4 && times.gpu < times.wall ? times.gpu : times.wall;
   };
   return std::min(once(), once());
 }
 
 void Pacer::hold() {
-  if (since_check_.seconds() < std::max(kCheckInterval, 20 * best_)) {
-    return;
+  if (since_check_.seconds() >= std::max(kCheckInterval, 20 * best_)) {
+    recover();
+    since_check_ = {};
   }
+}
+
+void Pacer::recover() {
   const double tolerance = timestamps_ ? 1.01 : 1.05;
   double seconds = measure();
-  for (const WallClock clock; seconds > tolerance * best_;) {
+  const bool collapsed = seconds > kCollapse * best_;
+  if (collapsed) {
+    patience_with_dips_ = std::max(patience_with_dips_, kLastStepOfRecovery);
+  }
+  for (double waited = 0, quickest = seconds; seconds > tolerance * best_;) {
     stop_if_interrupted();
-    if (clock.seconds() > patience_) {
+    double& patience = seconds > kCollapse * best_ ? patience_with_collapses_ : patience_with_dips_;
+    if (waited > patience) {
       // The device is hot or shared, and more load would only make that worse.
       best_ = seconds;
-      patience_ /= 2;
-      break;
+      patience /= 2;
+      return;
     }
-    busy_.run(groups_ * static_cast<std::uint64_t>(std::clamp(kLoadSeconds / seconds, 1.0, 64.0)));
+    waited += load_(groups_ * static_cast<std::uint64_t>(std::clamp(kLoadSeconds / seconds, 1.0, 64.0))).wall;
     seconds = measure();
+    if (seconds * tolerance < quickest) {
+      quickest = seconds;
+      waited = 0;
+    }
   }
   best_ = std::min(best_, seconds);
-  since_check_ = {};
+  if (collapsed) {
+    patience_with_collapses_ = kLongestRecovery;  // load has helped, so it was idleness and not heat
+  }
 }
 
 }  // namespace vkbench::measure

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "measure/busy_kernel.h"
-#include "measure/clock_check.h"
 #include "support/clock.h"
 
 namespace vkbench::measure {
@@ -13,19 +13,29 @@ namespace vkbench::measure {
 /// since its rate is as level at one clock as at another, so a fixed piece of work serves as the yardstick.
 class Pacer {
  public:
-  Pacer(gpu::Device& device, const DeviceClock& clock);
+  /// Runs the busy kernel with that many workgroups.
+  using Load = std::function<BusyKernel::Times(std::uint64_t groups)>;
+
+  Pacer(Load load, bool timestamps);
+
+  /// Calls recover(), but not so often that it would take much of the time.
+  void hold();
 
   /// If the yardstick has become slower than it has been, loads the device until it recovers, or for a while.
-  void hold();
+  void recover();
 
  private:
   double measure();
 
-  BusyKernel busy_;
+  Load load_;
   bool timestamps_;
   std::uint64_t groups_ = 4;
   double best_ = 0;
-  double patience_;
+  // Seconds of load without a gain before a lower speed is accepted. Boost clocks come and go by a few
+  // percent whatever the load, and giving up on those must not use up the patience for a clock that has
+  // collapsed.
+  double patience_with_dips_;
+  double patience_with_collapses_;
   WallClock since_check_;
 };
 

@@ -121,9 +121,11 @@ void Session::open_window(Run& run) {
     const benchmarks::Needs needs = needs_of(job);
     held.device_bytes += needs.device_bytes;
     held.host_bytes += needs.host_bytes;
-    // A case may take all of the memory only if it is alone.
+    // A case may take all of the memory only if it is alone. The GPU would idle through the CPU's rounds, and
+    // the CPU's threads would delay launches.
     if (!run.window.empty() &&
-        (held.device_bytes > device_memory_ / 4 || held.host_bytes > host_memory_ / 4)) {
+        (job.protocol() != run.jobs[run.window.front().index].protocol() ||
+         held.device_bytes > device_memory_ / 4 || held.host_bytes > host_memory_ / 4)) {
       break;
     }
     run.waiting.pop_front();

@@ -1,0 +1,53 @@
+#include "measure/pacer.h"
+
+#include <gtest/gtest.h>
+
+namespace vkbench::measure {
+namespace {
+
+/// A simulated GPU whose clock rises by a third after each 0.4 s of load, up to a ceiling.
+class Governor : public testing::Test {
+ protected:
+  BusyKernel::Times run(std::uint64_t groups) {
+    const double seconds = 1e-6 * static_cast<double>(groups) / speed;
+    loaded += seconds;
+    if ((since_step += seconds) > 0.4) {
+      since_step = 0;
+      speed = std::min(speed * 4 / 3, ceiling);
+    }
+    return {.gpu = seconds, .wall = seconds + 1e-5};
+  }
+
+  double speed = 1;
+  double ceiling = 1;
+  double loaded = 0;
+  double since_step = 0;
+  Pacer pacer{[this](std::uint64_t groups) { return run(groups); }, true};
+};
+
+TEST_F(Governor, AnIdleClockIsRaisedHoweverOftenABoostWasOutOfReach) {
+  for (int i = 0; i < 30; ++i) {
+    speed = ceiling = 1.04;
+    pacer.recover();
+    speed = ceiling = 1;
+    pacer.recover();
+  }
+  for (int i = 0; i < 30; ++i) {
+    speed = 0.2;
+    pacer.recover();
+    ASSERT_EQ(speed, 1) << "collapse " << i;
+  }
+}
+
+TEST_F(Governor, AHotDeviceIsLoadedForSecondsInAll) {
+  for (int i = 0; i < 100; ++i) {
+    speed = ceiling = 1;
+    pacer.recover();
+    speed = ceiling = 0.6;
+    pacer.recover();
+  }
+  EXPECT_LT(loaded, 10);
+}
+
+}  // namespace
+}  // namespace vkbench::measure
