@@ -189,7 +189,8 @@ class Chase final : public Workload {
       std::swap(next_[i], next_[random_bits(c.seed, i) % i]);
     }
     const auto word = [&](std::uint64_t i) {
-      return static_cast<Word>(i % kLine == 0 ? next_[i / kLine] * kLine : random_bits(c.seed, i));
+      return static_cast<Word>(i % kLine == 0 ? std::uint64_t{next_[i / kLine]} * kLine
+                                              : random_bits(c.seed, i));
     };
     chain_.write(*c.n, computed<Word>(word));
     place_.fill(0);
