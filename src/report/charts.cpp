@@ -149,8 +149,15 @@ Figure size_charts(const std::vector<results::Profile>& runs) {
 }
 
 Figure peak_bars(const std::vector<results::Profile>& runs) {
-  std::string figures;
+  // Variants measure different things, such as shared memory and a copy, so each has its own bars.
+  std::map<std::pair<std::string, std::string>, std::vector<Curve>> variants;
   for (const auto& [key, curves] : panels(runs)) {
+    for (const Curve& curve : curves) {
+      variants[{key.first + " " + curve.series->largest().variant, key.second}].push_back(curve);
+    }
+  }
+  std::string figures;
+  for (const auto& [key, curves] : variants) {
     std::map<std::size_t, const Curve*> best;
     double longest = 0;
     for (const Curve& curve : curves) {

@@ -102,6 +102,14 @@ TEST_F(Results, ABrowserFindsTheChartsInThePage) {
       << page.err;
 }
 
+TEST_F(Results, PeakBarsSetLikeAgainstLike) {
+  const std::string saved = VKBENCH_SOURCE_DIR "/results/";
+  ASSERT_EQ(vkbench({"compare", saved + "h100.json", saved + "lavapipe.json", "-o", "r.html"}).code, 0);
+  EXPECT_THAT(run({"cat", "r.html"}).out,
+              AllOf(HasSubstr(">bandwidth u32 copy<"), HasSubstr(">bandwidth u32 shared<"),
+                    HasSubstr(">fma-flops f16 alu<"), HasSubstr(">fma-flops f16 matrix<")));
+}
+
 TEST_F(Results, BuiltInScenariosFitTheirSchema) {
   for (const auto& file : std::filesystem::directory_iterator(VKBENCH_SOURCE_DIR "/scenarios")) {
     write("s.json", run({"grep", "-v", "^ *//", file.path()}).out);
