@@ -27,7 +27,9 @@ struct Curve {
 /// The curves that can share axes, by their title and unit.
 using Panels = std::map<std::pair<std::string, std::string>, std::vector<Curve>>;
 
-Panels panels(const std::vector<results::Profile>& runs) {
+enum class Grouping { kByType, kByVariant };
+
+Panels panels(const std::vector<results::Profile>& runs, Grouping grouping) {
   Panels all;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (const auto& [name, series] : runs[run].series()) {
@@ -36,7 +38,9 @@ Panels panels(const std::vector<results::Profile>& runs) {
       for (const std::string& parameter : results::assignments(row.params)) {
         label += " " + parameter;
       }
-      all[{row.benchmark + " " + row.type, row.unit}].push_back({run, label, &series});
+      const std::string title =
+          row.benchmark + " " + row.type + (grouping == Grouping::kByVariant ? " " + row.variant : "");
+      all[{title, row.unit}].push_back({run, label, &series});
     }
   }
   return all;
@@ -138,7 +142,7 @@ std::string chart(const Panels::value_type& panel, bool several_runs) {
 
 Figure size_charts(const std::vector<results::Profile>& runs) {
   std::string figures;
-  for (Panels::value_type& panel : panels(runs)) {
+  for (Panels::value_type& panel : panels(runs, Grouping::kByType)) {
     std::erase_if(panel.second, [](const Curve& curve) { return !curve.series->largest().n; });
     if (std::any_of(panel.second.begin(), panel.second.end(),
                     [](const Curve& c) { return c.series->rows.size() > 1; })) {
@@ -150,14 +154,8 @@ Figure size_charts(const std::vector<results::Profile>& runs) {
 
 Figure peak_bars(const std::vector<results::Profile>& runs) {
   // Variants measure different things, such as shared memory and a copy, so each has its own bars.
-  std::map<std::pair<std::string, std::string>, std::vector<Curve>> variants;
-  for (const auto& [key, curves] : panels(runs)) {
-    for (const Curve& curve : curves) {
-      variants[{key.first + " " + curve.series->largest().variant, key.second}].push_back(curve);
-    }
-  }
   std::string figures;
-  for (const auto& [key, curves] : variants) {
+  for (const auto& [key, curves] : panels(runs, Grouping::kByVariant)) {
     std::map<std::size_t, const Curve*> best;
     double longest = 0;
     for (const Curve& curve : curves) {
