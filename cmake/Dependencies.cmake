@@ -5,6 +5,14 @@ find_package(Threads REQUIRED)
 # libstdc++ runs std::execution::par on oneTBB, and on one thread without it.
 find_package(TBB QUIET)
 
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(spirv_cross_core REQUIRED)
+if(VKBENCH_GLSL)
+  find_package(SPIRV-Tools-link QUIET)
+  find_package(glslang CONFIG QUIET)
+endif()
+
 find_program(GLSLANG_EXECUTABLE NAMES glslangValidator glslang REQUIRED)
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 

@@ -14,6 +14,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 sees overlapping copies in std::string that are not there (GCC bug 105329).
   target_compile_options(vkbench_options INTERFACE -Wno-restrict)
 endif()
+if(VKBENCH_SANITIZE)
+  target_compile_options(vkbench_options INTERFACE -fsanitize=${VKBENCH_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(vkbench_options INTERFACE -fsanitize=${VKBENCH_SANITIZE})
+endif()
 
 # Builds src/<name>/*.cpp as the library vkbench_<name>, on top of the modules in USES.
 function(vkbench_module name)

@@ -48,7 +48,11 @@ add_path() {
 # add_value FLAG PREFIX VALUE: passes on a flag's value, after the PREFIX that shares its argument.
 add_value() {
   local flag=$1 prefix=$2 value=$3
-  if [[ $flag == --output && $value =~ ^([A-Za-z-]{2,}:)(.*)$ ]]; then
+  if [[ ($flag == --output || $flag == --verdict) && $value =~ ^([A-Za-z-]{2,}:)(.*)$ ]]; then
+    prefix+=${BASH_REMATCH[1]}
+    value=${BASH_REMATCH[2]}
+  elif [[ $flag == --buffer || $flag == --expect ]]; then
+    [[ ($flag == --expect || $value == *=@*) && $value =~ ^([^=]*=@?)(.*)$ ]] || { arguments+=("$prefix$value") && return; }
     prefix+=${BASH_REMATCH[1]}
     value=${BASH_REMATCH[2]}
   fi
@@ -56,7 +60,8 @@ add_value() {
     --serial) export ANDROID_SERIAL=$value && return ;;
     --executable) executable=$value && return ;;
     --label) arguments+=("$prefix$value") && return ;;
-    --output | --dump) outputs+=("$value") ;;
+    --dump | --verdict) outputs+=("$value") ;;
+    --output) if [[ ${arguments[0]:-} == ab ]]; then outputs+=("${value%.*}".{a,b}."${value##*.}"); else outputs+=("$value"); fi ;;
     --disassembly) disassembly=$value ;;
     --baseline) inputs+=("$value") && baselines=$value ;;
     *) inputs+=("$value") ;;
@@ -65,11 +70,15 @@ add_value() {
 }
 
 read_arguments() {
-  local flags='--(serial|executable|label|output|dump|disassembly|input|baseline|tunings)' word
+  local flags='--(serial|executable|label|output|dump|disassembly|input|baseline|tunings|verdict|shader|reference|include|buffer|expect)' word
   while (($# > 0)); do
     word=$1
     shift
-    [[ $word != -o ]] || word=--output
+    case $word in
+      -o) word=--output ;;
+      -b) word=--buffer ;;
+      -I) word=--include ;;
+    esac
     if [[ $word =~ ^$flags$ ]]; then
       (($# > 0)) || fail "$word needs a value"
       [[ $word == --serial || $word == --executable ]] || arguments+=("$word")
@@ -82,7 +91,7 @@ read_arguments() {
     elif [[ $word != -* && -f $word && ${#arguments[@]} -gt 0 ]]; then
       # A scenario, a result file or a shader.
       inputs+=("$word")
-      [[ ${arguments[0]} != run && ${arguments[0]} != baseline ]] || scenarios+=("$word")
+      [[ ${arguments[0]} != baseline && " ${arguments[*]:0:2} " != *" run "* ]] || scenarios+=("$word")
       add_path "" "$word"
     else
       arguments+=("$word")

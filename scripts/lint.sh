@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_missing clang-format clang-tidy shellcheck libgtest-dev libgmock-dev spirv-headers spirv-tools
+install_missing clang-format clang-tidy shellcheck "${test_packages[@]}"
 build all -DVKBENCH_TESTS=ON
 
 shellcheck --external-sources .ci/run scripts/*.sh tests/android/adb

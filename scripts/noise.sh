@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Shows whether this machine is quiet enough for a threshold. Needs python3.
+# Shows whether this machine is quiet enough for a threshold. Needs jq.
 #
 #   scripts/noise.sh [SCENARIO [THRESHOLD [RUNS [FOLDER]]]]      defaults: ci 2 20 build/noise
 #
-# It makes a baseline and gates RUNS runs of unchanged code against it. Then it plants a slowdown, by dividing
-# the baseline's times by FACTOR (default: 1 + twice the threshold), and checks the saved runs again.
+# It makes a baseline and gates RUNS runs of unchanged code against it. Then it gates RUNS more, each against a
+# baseline in which one case's times are divided by FACTOR (default: 1 + twice the threshold).
 # VKBENCH names the executable, and VKBENCH_DEVICE the device.
 set -euo pipefail
 
@@ -14,6 +14,26 @@ scenario=${1:-ci}
 threshold=${2:-2}
 runs=${3:-20}
 folder=${4:-$root/build/noise}
+factor=${FACTOR:-$(jq -n "1 + ${threshold%\%} / 50")}
+
+# gate NAME BASELINE: one gated run, whose exit code is added to a list of NAME's kind.
+gate() {
+  local code=0 start=$SECONDS
+  "$vkbench" run "$scenario" --baseline "$2" --threshold "$threshold" -o "$folder/$1.json" \
+    --verdict "$folder/verdict-$1.json" >"$folder/$1.txt" 2>&1 || code=$?
+  echo "$1: exit code $code after $((SECONDS - start)) s"
+  echo "$code" >>"$folder/${1%-*}-codes.txt"
+}
+
+# plant ID: makes that case look slower, in a copy of the baseline.
+plant() {
+  mkdir -p "$folder/planted"
+  for file in "$folder"/baseline/*/*.json; do
+    jq --arg id "$1" --argjson factor "$factor" \
+      '(.results[] | select(.id == $id) | (.seconds, .samples) | .. | numbers) /= $factor' \
+      "$file" >"$folder/planted/${file##*/}"
+  done
+}
 
 if [[ -e $folder/baseline ]]; then
   echo "noise.sh: $folder holds an earlier measurement; remove it or name another folder" >&2
@@ -21,45 +41,18 @@ if [[ -e $folder/baseline ]]; then
 fi
 "$vkbench" baseline create "$scenario" --baseline "$folder/baseline"
 for ((i = 1; i <= runs; i++)); do
-  code=0
-  "$vkbench" run "$scenario" --baseline "$folder/baseline" --threshold "$threshold" \
-    -o "$folder/run-$i.json" >"$folder/run-$i.txt" || code=$?
-  echo "run $i of $runs: exit code $code"
-  echo "$code" >>"$folder/exit-codes.txt"
+  gate "unchanged-$i" "$folder/baseline"
+done
+mapfile -t ids < <(jq -r '.cases[] | select(.gated and .change) | .id' "$folder/verdict-unchanged-1.json")
+for ((i = 1; i <= runs; i++)); do
+  plant "${ids[((i - 1) * ${#ids[@]} / runs)]}"
+  gate "slower-$i" "$folder/planted"
 done
 
-python3 - "$vkbench" "$folder" "${threshold%\%}" "${FACTOR:-}" <<'PYTHON'
-import collections, json, pathlib, statistics, subprocess, sys
-
-vkbench, folder, threshold = sys.argv[1], pathlib.Path(sys.argv[2]), sys.argv[3]
-factor = float(sys.argv[4] or 1 + float(threshold) / 50)
-
-# A case's verdict does not depend on the others' times, so one check tries every case at once.
-planted = folder / "planted"
-planted.mkdir(exist_ok=True)
-for file in folder.glob("baseline/*/*.json"):
-    record = json.loads(file.read_bytes())
-    for row in record["results"]:
-        if row["seconds"]:
-            row["seconds"] = {key: time and time / factor for key, time in row["seconds"].items()}
-    (planted / file.name).write_text(json.dumps(record))
-
-cases = collections.defaultdict(list)
-for file in folder.glob("run-*.json"):
-    check = [vkbench, "check", file, "--baseline", planted, "--threshold", threshold, "--format", "json"]
-    for case in json.loads(subprocess.run(check, stdout=subprocess.PIPE).stdout)["cases"]:
-        if case["gated"] and case["change"]:
-            cases[case["id"]].append(case)
-
-print(f"\n{'case':60} deviation   range  caught at {factor:g}x")
-for name, trials in cases.items():
-    rates = [trial["rate"] for trial in trials]
-    middle = statistics.median(rates)
-    caught = sum(trial["verdict"] == "slower" for trial in trials)
-    print(f"{name:60} {statistics.pstdev(rates) / middle:9.2%} {(max(rates) - min(rates)) / middle:7.2%}"
-          f"  {caught} of {len(trials)}")
-codes = collections.Counter((folder / "exit-codes.txt").read_text().split())
-verdicts = collections.Counter(trial["verdict"] for trials in cases.values() for trial in trials)
-print("\nUnchanged code:", ", ".join(f"exit code {code} in {n} runs" for code, n in sorted(codes.items())))
-print(f"Baseline times divided by {factor:g}:", ", ".join(f"{n} {name}" for name, n in verdicts.most_common()))
-PYTHON
+printf '\n%-60s %9s %8s\n' case deviation range
+jq -rs '[.[].cases[] | select(.gated and .change)] | group_by(.id)[] | map(.rate) as $rates
+  | ($rates | add / length) as $mean
+  | [.[0].id, ($rates | map(pow(. / $mean - 1; 2)) | add / length | sqrt * 100), ($rates | (max - min) / $mean * 100)]
+  | @tsv' "$folder"/verdict-unchanged-*.json | LC_ALL=C awk -F '\t' '{printf "%-60s %8.2f%% %7.2f%%\n", $1, $2, $3}'
+tally() { sort "$folder/$1-codes.txt" | uniq -c | awk '{print "  exit code " $2 ": " $1 " runs"}'; }
+printf '\nUnchanged code:\n%s\nOne case %s times as slow:\n%s\n' "$(tally unchanged)" "$factor" "$(tally slower)"

@@ -4,8 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-install_missing "${build_packages[@]}" libgtest-dev libgmock-dev vulkan-validationlayers spirv-headers spirv-tools
-install_missing python3-jsonschema
+install_missing "${build_packages[@]}" "${test_packages[@]}"
 # Ubuntu has Chromium only as a snap, so there the test of the HTML report is skipped.
 if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
 "$root/scripts/drivers.sh"

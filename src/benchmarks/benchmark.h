@@ -14,6 +14,7 @@
 #include "gpu/device.h"
 #include "gpu/kernel.h"
 #include "results/record.h"
+#include "support/settings.h"
 
 namespace vkbench::benchmarks {
 
@@ -81,6 +82,7 @@ struct Variant {
 };
 
 struct Benchmark;
+struct Program;
 
 /// The work of one row, as plain data.
 struct Case {
@@ -88,11 +90,18 @@ struct Case {
   const Variant* variant = nullptr;
   std::string type;
   std::optional<std::uint64_t> n;
-  Tuning arguments;  // the value of every kWork parameter
-  Tuning pins;       // the tunings that the user set
+  results::Fields params;  // those in the id
+  Tuning arguments;        // the value of every kWork parameter
+  Tuning pins;             // the tunings that the user set
   std::uint64_t seed = 1;
   std::optional<std::filesystem::path> input;
-  bool cold = false;  // the caches are evicted before each sample
+  bool cold = false;                            // the caches are evicted before each sample
+  std::vector<std::filesystem::path> files;     // all that it reads
+  std::shared_ptr<const spirv::Module> shader;  // the user's, in place of the built-in one
+  std::shared_ptr<const Program> program;       // what `kernel` runs
+  std::string own_unit;                         // of the rate, where the user counts the work
+
+  bool is_own() const { return shader || program; }
 
   /// `otherwise` if the variant has no such parameter.
   std::uint32_t argument(const std::string& name, std::uint32_t otherwise) const {
@@ -167,6 +176,9 @@ class Workload {
   /// After reset() and one operation: describes the first wrong value, if there is one.
   virtual std::optional<std::string> verify(const Plan& plan) = 0;
 
+  /// False if verify() has nothing to compare the output with.
+  virtual bool checks_output() const { return true; }
+
   /// After reset() and one operation: what else the row should tell.
   virtual results::Fields findings(const Plan& /*plan*/) { return {}; }
 
@@ -190,10 +202,17 @@ struct Benchmark {
 
   /// Set if the benchmark takes --input and --dump. Throws UsageError for values that it cannot check.
   void (*check_input)(const Case&) = nullptr;
+
+  /// Options that are not parameters, and what applies them to the cases that the others have made. It may
+  /// add and remove cases, and throws UsageError.
+  std::vector<Option> options;
+  void (*elaborate)(std::vector<Case>&, const Settings&) = nullptr;
 };
 
 inline std::string Case::unit() const {
-  const std::string& named = variant->unit.empty() ? benchmark->unit : variant->unit;
+  const std::string& named = !own_unit.empty()       ? own_unit
+                             : variant->unit.empty() ? benchmark->unit
+                                                     : variant->unit;
   return named == "FLOP/s" && type.front() == 'i' ? "OP/s" : named;
 }
 

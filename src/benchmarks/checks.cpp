@@ -104,6 +104,17 @@ Mismatch check_equal(const Source<T>& expected, const Reader<T>& output) {
   return first_mismatch(expected, output, Equal{});
 }
 
+Mismatch check_written(const Reader<std::uint32_t>& output) {
+  Mismatch mismatch;
+  output([&](std::uint64_t first, std::span<const std::uint32_t> words) {
+    if (const auto found = std::find(words.begin(), words.end(), kPoison);
+        !mismatch && found != words.end()) {
+      mismatch = fmt::format("index {} was not written", first + (found - words.begin()));
+    }
+  });
+  return mismatch;
+}
+
 template <typename T>
 Mismatch check_scan(const Source<T>& input, const Reader<T>& output) {
   return first_mismatch(input, output, ExactSum<T>{});

@@ -17,6 +17,9 @@ inline constexpr std::uint32_t kPoison = 0x7fc0deadU;
 template <typename T>
 Mismatch check_equal(const Source<T>& expected, const Reader<T>& output);
 
+/// Only that no word is still kPoison.
+Mismatch check_written(const Reader<std::uint32_t>& output);
+
 /// Exact: integers wrap, and floats must be such that no sum of consecutive ones is rounded.
 template <typename T>
 Mismatch check_scan(const Source<T>& input, const Reader<T>& output);

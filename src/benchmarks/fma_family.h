@@ -43,5 +43,9 @@ class FmaFamily {
 
 std::unique_ptr<FmaFamily> chain_family(gpu::Device& device, const Case& c);
 std::unique_ptr<FmaFamily> matrix_family(gpu::Device& device, const Case& c);
+std::unique_ptr<FmaFamily> own_family(gpu::Device& device, const Case& c);
+
+/// Applies --shader.
+void take_fma_shader(std::vector<Case>& cases, const Settings& settings);
 
 }  // namespace vkbench::benchmarks

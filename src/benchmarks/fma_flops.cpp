@@ -5,6 +5,7 @@
 #include "benchmarks/checks.h"
 #include "benchmarks/fma_family.h"
 #include "benchmarks/lanes.h"
+#include "benchmarks/own_shader.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 
@@ -34,7 +35,9 @@ class FmaFlops final : public Workload {
   FmaFlops(gpu::Device& device, const Case& c)
       : device_(device),
         case_(c),
-        family_(c.variant->name == "matrix" ? matrix_family(device, c) : chain_family(device, c)) {}
+        family_(c.shader                      ? own_family(device, c)
+                : c.variant->name == "matrix" ? matrix_family(device, c)
+                                              : chain_family(device, c)) {}
 
   std::vector<Tuning> candidates() const override {
     std::vector<Tuning> tunings = family_->candidates();
@@ -71,7 +74,12 @@ class FmaFlops final : public Workload {
 
   void reset(const Plan& plan) override { plan.scratch.back()->fill(kPoison); }
 
+  bool checks_output() const override { return !case_.shader; }
+
   Mismatch verify(const Plan& plan) override {
+    if (!checks_output()) {
+      return check_written(reader<std::uint32_t>(*plan.scratch.back(), plan.tuning.at("work_items")));
+    }
     const std::uint32_t iters = plan.tuning.at("iters");
     const std::uint32_t chunk = plan.tuning.at("chunk_iters");
     const std::uint32_t unroll = plan.operation.front().kernel.constants.at(1);
@@ -176,7 +184,9 @@ Benchmark fma_flops() {
               },
           .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
             return std::make_unique<FmaFlops>(*device, c);
-          }};
+          },
+          .options = shader_options(),
+          .elaborate = take_fma_shader};
 }
 
 }  // namespace vkbench::benchmarks

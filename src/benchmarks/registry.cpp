@@ -10,9 +10,11 @@ Benchmark fma_flops();
 Benchmark scan();
 Benchmark hotsort();
 Benchmark bandwidth();
+Benchmark kernel();
 
 const std::vector<Benchmark>& all_benchmarks() {
-  static const std::vector<Benchmark> benchmarks{saxpy(), fma_flops(), scan(), hotsort(), bandwidth()};
+  static const std::vector<Benchmark> benchmarks{saxpy(),   fma_flops(), scan(),
+                                                 hotsort(), bandwidth(), kernel()};
   return benchmarks;
 }
 

@@ -3,7 +3,9 @@
 #include "benchmarks/checks.h"
 #include "benchmarks/inputs.h"
 #include "benchmarks/lanes.h"
+#include "benchmarks/own_shader.h"
 #include "support/arithmetic.h"
+#include "support/error.h"
 
 namespace vkbench::benchmarks {
 namespace {
@@ -24,7 +26,12 @@ Needs needs(const Case& c) {
   return {.largest_buffer = bytes, .device_bytes = on_host ? 0 : all, .host_bytes = on_host ? all : 0};
 }
 
-class Saxpy final : public Workload {
+struct Constants {
+  float a;
+  std::uint32_t count;  // of what one load takes
+};
+
+class Saxpy : public Workload {
  public:
   Saxpy(gpu::Device& device, const Case& c)
       : device_(device),
@@ -47,21 +54,11 @@ class Saxpy final : public Workload {
   }
 
   Plan plan(const Tuning& tuning) override {
-    struct Constants {
-      float a;
-      std::uint32_t vectors;
-    };
-    const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
-    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
-    const gpu::Kernel kernel{
-        "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
-    const std::uint64_t groups =
-        divide_up(constants.vectors, std::uint64_t{kernel.local_size} * tuning.at("vectors"));
     Plan plan{
         .tuning = tuning, .work = counts_launches_ ? 1 : 12 * n_, .working_set = (1 + ys_.size()) * 4 * n_};
     for (const gpu::Buffer& y : ys_) {
       gpu::Operation& operation = plan.operation.empty() ? plan.operation : plan.replicas.emplace_back();
-      operation = {{kernel, groups, constants, {&y, &x_}}};
+      operation = {dispatch(tuning, {&y, &x_})};
     }
     return plan;
   }
@@ -81,14 +78,72 @@ class Saxpy final : public Workload {
     return std::nullopt;
   }
 
- private:
+ protected:
+  virtual gpu::Dispatch dispatch(const Tuning& tuning, const std::vector<const gpu::Buffer*>& buffers) const {
+    const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
+    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
+    const gpu::Kernel kernel{
+        "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
+    return {kernel, divide_up(constants.count, std::uint64_t{kernel.local_size} * tuning.at("vectors")),
+            constants, buffers};
+  }
+
   gpu::Device& device_;
   std::uint64_t n_;
+
+ private:
   SaxpyInputs inputs_;
   bool counts_launches_;
   gpu::Buffer x_;
   std::deque<gpu::Buffer> ys_;  // one for each queue
 };
+
+/// One, unless the shader says otherwise.
+double elements_of_invocation(const spirv::Module& module) {
+  const auto found = std::find_if(module.constants.begin(), module.constants.end(),
+                                  [](const auto& constant) { return constant.name == "ELEMENTS"; });
+  return found != module.constants.end() ? found->standard : 1;
+}
+
+class OwnSaxpy final : public Saxpy {
+ public:
+  OwnSaxpy(gpu::Device& device, const Case& c) : Saxpy(device, c), case_(c) {}
+
+  std::vector<Tuning> candidates() const override {
+    return own_candidates(device_, case_, {256, 1024, 512, 128, 64});
+  }
+
+ private:
+  gpu::Dispatch dispatch(const Tuning& tuning,
+                         const std::vector<const gpu::Buffer*>& buffers) const override {
+    const gpu::Kernel kernel = own_kernel(case_, {}, tuning.at("local_size"));
+    const auto elements = static_cast<std::uint64_t>(elements_of_invocation(*case_.shader));
+    gpu::Dispatch dispatch{kernel, divide_up(n_, elements * kernel.local_size),
+                           Constants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
+    for (const spirv::Binding& binding : kernel.own->bindings) {
+      dispatch.buffers.push_back(buffers.at(binding.number));
+    }
+    return dispatch;
+  }
+
+  Case case_;
+};
+
+void elaborate(std::vector<Case>& cases, const Settings& settings) {
+  const auto check = [](const Case& c) {
+    if (const double elements = elements_of_invocation(*c.shader);
+        elements < 1 || !spirv::Scalar{}.holds(elements)) {
+      throw UsageError(c.shader->quoted() + ": ELEMENTS must be a whole number above 0");
+    }
+  };
+  take_shader(cases, settings,
+              {"y at binding 0, x at binding 1 and the push constants {float a; uint n}",
+               2,
+               sizeof(Constants),
+               {"bandwidth", "latency", "throughput"},
+               {"local_size"},
+               check});
+}
 
 class HostSaxpy final : public Workload {
  public:
@@ -142,7 +197,7 @@ std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
   if (c.variant->name == "empty") {
     return std::make_unique<EmptyLaunch>(*device);
   }
-  return std::make_unique<Saxpy>(*device, c);
+  return c.shader ? std::make_unique<OwnSaxpy>(*device, c) : std::make_unique<Saxpy>(*device, c);
 }
 
 }  // namespace
@@ -184,7 +239,9 @@ Benchmark saxpy() {
             .takes_size = false},
            {"cpu-seq", Protocol::kHost, {"f32"}, {}, "2^12..2^24:x16", kLargestOnCpu}},
       .needs = needs,
-      .create = create};
+      .create = create,
+      .options = shader_options(),
+      .elaborate = elaborate};
 }
 
 }  // namespace vkbench::benchmarks

@@ -85,6 +85,13 @@ Reader<T> reader(const std::vector<T>& values) {
   return reader(from_vector(values), values.size());
 }
 
+/// Throws UsageError unless `path` is a regular file within the limit.
+std::uint64_t input_bytes(const std::filesystem::path& path);
+
+/// The hashes of an array's parts add up to that of the whole.
+std::uint64_t hash_words(std::uint64_t first, std::span<const std::uint32_t> words);
+std::uint64_t hash_file(const std::filesystem::path& path);
+
 /// What a file of raw elements holds.
 struct InputFile {
   std::uint64_t count;

@@ -87,7 +87,8 @@ void install(const Paths& fresh, const Paths& earlier, const fs::path& home) {
     std::transform(earlier.begin(), earlier.end(), old.begin(), results::read_record);
     report::Document changes = report::describe(results::judge(results::read_record(fresh.back()), old, {}));
     changes.title = "The new baseline's last run against the old baseline";
-    std::cout << report::to_text(changes) << '\n';
+    write_document(changes, "table", std::cout);
+    std::cout << '\n';
   }
   fs::create_directories(home);
   Paths surplus = earlier;
@@ -106,6 +107,9 @@ ExitCode baseline(const Settings& settings) {
   const std::string action = lower_case(settings.one("action").value_or(""));
   if (action != "create" && action != "update") {
     throw UsageError("unknown action \"" + action + "\"; " + suggest(action, {"create", "update"}));
+  }
+  if (action == "create") {
+    refuse_any(settings, {{"retune"}}, "a new baseline is always tuned afresh");
   }
   const int processes =
       static_cast<int>(parse_count("processes", settings.one("processes").value_or("7"), {1, 99}));

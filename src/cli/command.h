@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "support/error.h"
 #include "support/settings.h"
+#include "support/text.h"
 
 namespace vkbench::cli {
 
@@ -19,14 +21,34 @@ enum class ExitCode {
   kTerminated = 143,
 };
 
-/// A subcommand as plain data, so that only main.cpp has to compile the command-line parser.
+/// A subcommand as plain data, so that only parser.cpp has to compile the command-line parser.
 struct Command {
   std::string name;
   std::string summary;
   std::string example;  // shown at the end of --help
   std::vector<Option> options;
   std::function<ExitCode(const Settings&)> run;
+  std::vector<Command> subcommands;  // in place of options and run
 };
+
+/// How a flag can be written: "-n", "--size". Empty for an option that is no flag.
+inline std::vector<std::string> spellings(const Option& option) {
+  using enum Option::Kind;
+  if (option.kind == kArgument || option.kind == kArguments || option.kind == kGroups) {
+    return {};
+  }
+  return split((option.aliases.empty() ? "--" : option.aliases + ",--") + option.name, ',');
+}
+
+/// For options that would have no effect.
+inline void refuse_any(const Settings& settings, const std::vector<Option>& options,
+                       const std::string& reason) {
+  for (const Option& option : options) {
+    if (settings.has(option.name)) {
+      throw UsageError(reason + "; leave out --" + option.name);
+    }
+  }
+}
 
 /// The lists one after another.
 template <typename T = Option>

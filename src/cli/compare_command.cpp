@@ -53,17 +53,16 @@ ExitCode compare(const Settings& settings) {
   const Destinations destinations(formats(), settings.one("format"), settings.all("output"), files);
   const std::vector<results::Record> records = load(files, settings.all("filter"));
   const results::Comparison comparison(records);
-  const auto render = [&](const std::string& format) {
+  const auto render = [&](const std::string& format, std::ostream& out) {
     if (format == "html") {
-      return report::to_html(comparison);
+      out << report::to_html(comparison);
+    } else if (format == "csv") {
+      out << report::to_csv(records);
+    } else if (format == "json") {
+      out << report::to_json(comparison);
+    } else {
+      write_document(report::describe(comparison), format, out);
     }
-    if (format == "csv") {
-      return report::to_csv(records);
-    }
-    if (format == "json") {
-      return report::to_json(comparison);
-    }
-    return (format == "markdown" ? report::to_markdown : report::to_text)(report::describe(comparison));
   };
   destinations.finish(render, std::cout);
   return ExitCode::kDone;

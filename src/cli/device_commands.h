@@ -10,6 +10,7 @@ namespace vkbench::cli {
 std::vector<Command> benchmark_commands();
 
 Command run_command();
+Command ab_command();
 Command devices_command();
 Command info_command();
 

@@ -48,16 +48,16 @@ std::vector<Option> selection_options() {
           {"driver", Kind::kValue, "MANIFEST", "Use this driver and no other"}};
 }
 
-std::vector<Option> device_options() {
-  return joined(
-      {selection_options(),
-       {{"validate", Kind::kSwitch, "", "Run under the Khronos validation layer"},
-        {"subgroup-size", Kind::kValue, "N", "Require this subgroup size of every pipeline"},
-        {"pipeline-cache", Kind::kValue, "DIR|off", "Default: vkbench in the user's cache folder"},
-        {"shader-stats", Kind::kSwitch, "", "Record the driver's statistics of each pipeline"},
-        {"disassembly", Kind::kValue, "DIR", "The same, and save each pipeline's disassembly there"},
-        {"timeout", Kind::kValue, "SECONDS", "Give up on a submission after this long; default 60"}}});
+std::vector<Option> work_options() {
+  return {{"validate", Kind::kSwitch, "", "Run under the Khronos validation layer"},
+          {"subgroup-size", Kind::kValue, "N", "Require this subgroup size of every pipeline"},
+          {"pipeline-cache", Kind::kValue, "DIR|off", "Default: vkbench in the user's cache folder"},
+          {"shader-stats", Kind::kSwitch, "", "Record the driver's statistics of each pipeline"},
+          {"disassembly", Kind::kValue, "DIR", "The same, and save each pipeline's disassembly there"},
+          {"timeout", Kind::kValue, "SECONDS", "Give up on a submission after this long; default 60"}};
 }
+
+std::vector<Option> device_options() { return joined({selection_options(), work_options()}); }
 
 std::vector<fs::path> driver_files(const Settings& settings) {
   const std::vector<std::string> given = settings.all("driver");

@@ -12,7 +12,10 @@ namespace vkbench::cli {
 /// --device and --driver.
 std::vector<Option> selection_options();
 
-/// Those, and the flags that matter once work runs on the device.
+/// The flags that matter once work runs on the device.
+std::vector<Option> work_options();
+
+/// Both.
 std::vector<Option> device_options();
 
 /// The manifest of --driver, if any: no output may overwrite it.

@@ -17,24 +17,14 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Option::Kind;
 
-results::GateRules parse_rules(const Settings& settings) {
-  results::GateRules rules{.filters = settings.all("filter"),
-                           .expected_driver = settings.one("expect-driver").value_or(""),
-                           .gate_cpu = settings.is_on("gate-cpu")};
-  for (const std::string& text : settings.all("threshold")) {
-    rules.thresholds.push_back(results::parse_threshold(text));
-  }
-  return rules;
-}
-
-std::string render(const results::Verdict& verdict, const std::string& format) {
+void render(const results::Verdict& verdict, const std::string& format, std::ostream& out) {
   if (format == "json") {
-    return report::to_json(verdict);
+    out << report::to_json(verdict);
+  } else if (format == "junit") {
+    out << report::to_junit(verdict);
+  } else {
+    write_document(report::describe(verdict), format, out);
   }
-  if (format == "junit") {
-    return report::to_junit(verdict);
-  }
-  return (format == "markdown" ? report::to_markdown : report::to_text)(report::describe(verdict));
 }
 
 }  // namespace
@@ -51,6 +41,22 @@ std::vector<Option> gate_options() {
 
 std::vector<Format> verdict_formats() {
   return {{"table", ".txt"}, {"markdown", ".md"}, {"json", ".json"}, {"junit", ".xml"}};
+}
+
+results::GateRules parse_rules(const Settings& settings) {
+  results::GateRules rules{.filters = settings.all("filter"),
+                           .expected_driver = settings.one("expect-driver").value_or(""),
+                           .gate_cpu = settings.is_on("gate-cpu")};
+  for (const std::string& text : settings.all("threshold")) {
+    rules.thresholds.push_back(results::parse_threshold(text));
+  }
+  return rules;
+}
+
+ExitCode deliver(const results::Verdict& verdict, const Destinations& destinations, std::ostream& shown) {
+  destinations.finish([&](const std::string& format, std::ostream& out) { render(verdict, format, out); },
+                      shown);
+  return static_cast<ExitCode>(verdict.decision);
 }
 
 Paths result_files(const fs::path& folder) {
@@ -116,9 +122,7 @@ void Gate::settle_doubts(results::Record& run, const results::Remeasure& remeasu
 }
 
 ExitCode Gate::conclude(const results::Record& run, std::ostream& shown) const {
-  const results::Verdict verdict = results::judge(run, baseline(run.device), rules_);
-  destinations_.finish([&](const std::string& format) { return render(verdict, format); }, shown);
-  return static_cast<ExitCode>(verdict.decision);
+  return deliver(results::judge(run, baseline(run.device), rules_), destinations_, shown);
 }
 
 }  // namespace vkbench::cli

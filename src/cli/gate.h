@@ -16,6 +16,12 @@ std::vector<Option> gate_options();
 
 std::vector<Format> verdict_formats();
 
+/// The gate's flags and --filter. Throws UsageError.
+results::GateRules parse_rules(const Settings& settings);
+
+/// Shows the verdict and writes its files.
+ExitCode deliver(const results::Verdict& verdict, const Destinations& destinations, std::ostream& shown);
+
 /// The JSON files in `folder` and in the folders directly below it, in order, hidden ones aside.
 Paths result_files(const std::filesystem::path& folder);
 

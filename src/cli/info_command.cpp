@@ -50,8 +50,8 @@ ExitCode show_info(const Settings& settings) {
       gpu::describe(gpu::choose_adapter(instance.adapters(), settings.one("device").value_or("")));
   const results::Host host = measure::describe_host();
   destinations.finish(
-      [&](const std::string& format) {
-        return format == "json" ? results::to_json(host, device) : to_text(host, device);
+      [&](const std::string& format, std::ostream& out) {
+        out << (format == "json" ? results::to_json(host, device) : to_text(host, device));
       },
       std::cout);
   return ExitCode::kDone;

@@ -1,88 +1,28 @@
-#include <CLI/CLI.hpp>
-
-#include <algorithm>
+#include <csignal>
 #include <iostream>
 
-#include "cli/command.h"
 #include "cli/device_commands.h"
+#include "cli/manual.h"
+#include "cli/parser.h"
 #include "cli/result_commands.h"
 #include "cli/version.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace vkbench::cli {
 namespace {
 
-std::vector<Command> all_commands() {
-  return joined<Command>(
-      {{run_command()}, benchmark_commands(), {devices_command(), info_command()}, result_commands()});
-}
-
-CLI::Option* declare(CLI::App& app, const Option& option) {
-  using Kind = Option::Kind;
-  const std::string flag = (option.aliases.empty() ? "--" : option.aliases + ",--") + option.name;
-  if (option.kind == Kind::kSwitch) {
-    return app.add_flag(flag)->description(option.help)->disable_flag_override();
-  }
-  const bool positional = option.kind == Kind::kArgument || option.kind == Kind::kArguments;
-  CLI::Option* declared = app.add_option(positional ? option.name : flag);
-  declared->description(option.help)->type_name(option.value_name)->envname(option.environment);
-  if (option.kind == Kind::kRepeated) {
-    declared->take_all();
-  } else if (option.kind == Kind::kArguments) {
-    declared->expected(1, -1)->allow_extra_args()->required();
-  }
-  return declared;
-}
-
-void refuse_unknown(const std::string& word, const std::vector<Command>& commands) {
-  std::vector<std::string> names(commands.size());
-  std::transform(commands.begin(), commands.end(), names.begin(), [](const Command& c) { return c.name; });
-  if (!word.starts_with('-') && std::find(names.begin(), names.end(), word) == names.end()) {
-    throw UsageError("unknown command \"" + word + "\"; " + suggest(word, names));
-  }
-}
-
 ExitCode dispatch(int argc, char** argv) {
-  const std::vector<Command> commands = all_commands();
-  if (argc > 1) {
-    refuse_unknown(argv[1], commands);
-  }
+  Command program{.name = "vkbench",
+                  .summary = "Verified Vulkan compute benchmarks",
+                  .example = "vkbench run -o result.json",
+                  .subcommands = joined<Command>({{run_command()},
+                                                  benchmark_commands(),
+                                                  {ab_command(), devices_command(), info_command()},
+                                                  result_commands()})};
+  program.subcommands.push_back(manual_command(program));
   const results::Tool tool = tool_version();
-  CLI::App app("Verified Vulkan compute benchmarks", "vkbench");
-  app.set_version_flag("--version",
-                       "vkbench " + tool.version + (tool.commit.empty() ? "" : " (" + tool.commit + ")"));
-  app.require_subcommand(0, 1);
-  app.footer("Example:\n  vkbench run -o result.json");
-  std::map<std::string, std::map<std::string, CLI::Option*>> declared;
-  for (const Command& command : commands) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
-    subcommand->footer("Example:\n  " + command.example);
-    for (const Option& option : command.options) {
-      declared[command.name][option.name] = declare(*subcommand, option);
-    }
-  }
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return ExitCode::kDone;
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + "; see --help");
-  }
-  for (const Command& command : commands) {
-    if (app.got_subcommand(command.name)) {
-      Settings settings;
-      for (const auto& [name, option] : declared[command.name]) {
-        if (option->count() > 0) {
-          settings.values[name] = option->results();
-        }
-      }
-      return command.run(settings);
-    }
-  }
-  std::cerr << app.help();
-  return ExitCode::kUsage;
+  return parse_and_run(
+      program, "vkbench " + tool.version + (tool.commit.empty() ? "" : " (" + tool.commit + ")"), argc, argv);
 }
 
 int fail(const std::exception& error, ExitCode code) {
@@ -96,6 +36,9 @@ int fail(const std::exception& error, ExitCode code) {
 int main(int argc, char** argv) {
   using vkbench::cli::ExitCode;
   using vkbench::cli::fail;
+#ifdef SIGPIPE
+  std::signal(SIGPIPE, SIG_DFL);  // a parent may have ignored it, and a reader that has gone is no error
+#endif
   try {
     return static_cast<int>(vkbench::cli::dispatch(argc, argv));
   } catch (const vkbench::UsageError& error) {

@@ -1,23 +1,29 @@
-// What the benchmark subcommands and `run` share: from a list of jobs to files and an exit code.
+// What the benchmark subcommands and `run` share.
 #pragma once
 
 #include <vector>
 
 #include "cli/command.h"
-#include "measure/job.h"
-#include "measure/scenario.h"
+#include "cli/run.h"
 
 namespace vkbench::cli {
 
-std::vector<Option> with_measuring_options(const std::vector<Option>& own);
+/// A subcommand that measures, as plain data, so that `ab` can offer it too.
+struct Measuring {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;  // those that choose the cases
+  std::function<Request(const Settings&)> request;
+};
 
-/// The jobs that pass --filter. Throws UsageError if none does.
-std::vector<measure::Job> filtered(std::vector<measure::Job> jobs, const Settings& settings);
+Measuring scenario_measuring();
+std::vector<Measuring> benchmark_measurings();
 
-void print_ids(const std::vector<measure::Job>& jobs);
+/// --filter, --dry-run, --tunings and --label.
+std::vector<Option> run_options();
 
-/// `scenario` is empty for a benchmark's own subcommand.
-ExitCode measure_jobs(std::vector<measure::Job> jobs, const measure::Scenario& scenario,
-                      const Settings& settings);
+/// With the flags for outputs, the gate and the device.
+Command command_for(const Measuring& measuring);
 
 }  // namespace vkbench::cli

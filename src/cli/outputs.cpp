@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/terminal.h"
 #include "report/csv.h"
 #include "report/html.h"
 #include "report/machine_formats.h"
@@ -65,29 +66,22 @@ std::vector<Format> record_formats() {
 }
 
 Destinations::Render renderer(const results::Record& record) {
-  return [&record](const std::string& format) {
+  return [&record](const std::string& format, std::ostream& out) {
     if (format == "json") {
-      return results::to_json(record);
+      results::write_json(record, out);
+    } else if (format == "google-benchmark") {
+      out << report::to_google_benchmark(record);
+    } else if (format == "github-action") {
+      out << report::to_github_action(record);
+    } else if (format == "bencher") {
+      out << report::to_bencher(record);
+    } else if (format == "html") {
+      out << report::to_html(record);
+    } else if (format == "csv") {
+      out << report::to_csv({&record, 1});
+    } else if (format != "none") {
+      write_document(report::describe(record), format, out);
     }
-    if (format == "google-benchmark") {
-      return report::to_google_benchmark(record);
-    }
-    if (format == "github-action") {
-      return report::to_github_action(record);
-    }
-    if (format == "bencher") {
-      return report::to_bencher(record);
-    }
-    if (format == "none") {
-      return std::string();
-    }
-    if (format == "html") {
-      return report::to_html(record);
-    }
-    if (format == "csv") {
-      return report::to_csv({&record, 1});
-    }
-    return (format == "markdown" ? report::to_markdown : report::to_text)(report::describe(record));
   };
 }
 
@@ -102,7 +96,13 @@ std::vector<Option> output_options(const std::vector<Format>& formats) {
            .aliases = "-o"},
           {.name = "format",
            .value_name = "FORMAT",
-           .help = "What goes to standard output: " + join(listed(formats, &Format::name))}};
+           .help = "What goes to standard output: " + join(listed(formats, &Format::name)),
+           .choices = listed(formats, &Format::name)}};
+}
+
+void write_document(const report::Document& document, const std::string& format, std::ostream& out) {
+  out << (format == "markdown" ? report::to_markdown(document)
+                               : report::to_text(document, takes_colour(out)));
 }
 
 Destinations::Destinations(const std::vector<Format>& formats, const std::optional<std::string>& shown_format,
@@ -126,11 +126,17 @@ Destinations::Destinations(const std::vector<Format>& formats, const std::option
   }
 }
 
+void Destinations::File::write(const Render& render) const {
+  AtomicFile file(path);
+  render(format, file.stream());
+  file.commit();
+}
+
 void Destinations::save(const Render& render) const {
   for (const File& file : files_) {
     try {
       if (!is_stream(file.path)) {
-        write_file(file.path, render(file.format));
+        file.write(render);
       }
     } catch (const UsageError&) {
       // A full disk must not end the run: the results can still be shown, and the disk may have room by then.
@@ -144,12 +150,13 @@ void Destinations::finish(const Render& render, std::ostream& shown) const {
   std::vector<std::string> failures;
   for (const File& file : files_) {
     try {
-      write_file(file.path, render(file.format));
+      file.write(render);
     } catch (const UsageError& error) {
       failures.emplace_back(error.what());
     }
   }
-  if (!(shown << render(shown_format_) << std::flush)) {
+  render(shown_format_, shown);
+  if (!shown.flush()) {
     failures.emplace_back("cannot write to standard output");
   }
   if (!failures.empty()) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "report/document.h"
 #include "results/record.h"
 #include "support/settings.h"
 
@@ -22,10 +23,14 @@ struct Format {
 /// -o and --format, for a command that writes these formats. The first is the default.
 std::vector<Option> output_options(const std::vector<Format>& formats);
 
+/// As Markdown if that is the `format`, and otherwise as text, in colour if `out` is a terminal that allows
+/// it.
+void write_document(const report::Document& document, const std::string& format, std::ostream& out);
+
 class Destinations {
  public:
-  /// Gives the findings in the format of that name.
-  using Render = std::function<std::string(const std::string& format)>;
+  /// Writes the findings in the format of that name.
+  using Render = std::function<void(const std::string& format, std::ostream& out)>;
 
   /// Each of `outputs` is FILE or FORMAT:FILE. Throws UsageError for an unknown format, or for a file that
   /// cannot be written, is named twice or is among `protected_files`. Changes no file.
@@ -44,6 +49,8 @@ class Destinations {
   struct File {
     std::string format;
     std::filesystem::path path;
+
+    void write(const Render& render) const;
   };
 
   std::string shown_format_;

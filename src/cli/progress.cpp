@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <iostream>
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+
+#include "cli/terminal.h"
 
 namespace vkbench::cli {
 namespace {
@@ -20,7 +17,7 @@ void draw(const std::string& line) { std::cerr << fmt::format("\r{0:<{1}.{1}}\r"
 
 }  // namespace
 
-Progress::Progress(std::size_t total) : total_(total), visible_(isatty(2) != 0) {}
+Progress::Progress(std::size_t total) : total_(total), visible_(is_terminal(std::cerr)) {}
 
 Progress::~Progress() {
   if (visible_) {

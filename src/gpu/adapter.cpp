@@ -29,7 +29,7 @@ Adapter::Adapter(VkInstance owner, std::uint32_t instance_version, VkPhysicalDev
     vkGetPhysicalDeviceQueueFamilyProperties(physical, count, items);
     return VK_SUCCESS;
   });
-  const std::uint32_t version = std::min(instance_version, properties.apiVersion);
+  version = std::min(instance_version, properties.apiVersion);
   if (version < VK_API_VERSION_1_1) {
     return;
   }
@@ -74,11 +74,11 @@ std::string Adapter::type() const {
 }
 
 std::string Adapter::driver_text() const {
-  const std::string version =
+  const std::string number =
       driver_version_text(properties.vendorID, driver.driverID, properties.driverVersion);
   const std::string_view info = driver.driverInfo;
   // Mesa's text has the commit of a development build, and lavapipe's number has long been 0.0.1.
-  const std::string detail = info.starts_with("Mesa") ? std::string(info) : version;
+  const std::string detail = info.starts_with("Mesa") ? std::string(info) : number;
   return driver.driverName[0] == 0 ? detail : fmt::format("{} {}", driver.driverName, detail);
 }
 

@@ -43,6 +43,7 @@ struct Adapter {
 
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
+  std::uint32_t version = 0;  // of Vulkan: the lower of the instance's and the device's
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceIDProperties ids{};
   VkPhysicalDeviceDriverProperties driver{};

@@ -1,14 +1,11 @@
 #include "gpu/commands.h"
 
-#include <fmt/format.h>
-
+#include "gpu/own_kernel.h"
 #include "support/arithmetic.h"
-#include "support/error.h"
 
 namespace vkbench::gpu {
 namespace {
 
-constexpr std::uint32_t kSetsPerPool = 8;
 constexpr VkPipelineStageFlags kCompute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 constexpr VkPipelineStageFlags kTransfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
 constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
@@ -31,8 +28,8 @@ Commands::Commands(Device& device, Queue& queue, const std::function<void(Comman
 }
 
 void Commands::record_again(const std::function<void(Commands&)>& record) {
-  bound_pipeline_ = VK_NULL_HANDLE;
-  bound_set_ = VK_NULL_HANDLE;
+  bound_pipeline_ = nullptr;
+  bound_descriptors_ = nullptr;
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(api_.vkBeginCommandBuffer(buffer_, &info), "vkBeginCommandBuffer");
   record(*this);
@@ -104,57 +101,33 @@ void Commands::dispatch_in_order(std::span<const Dispatch> dispatches) {
 
 void Commands::dispatch(const Dispatch& dispatch) {
   const auto& most = device_.adapter().limits().maxComputeWorkGroupCount;
-  const Grid grid = grid_for(dispatch.groups, most[0]);
-  if (grid.y > most[1]) {
-    throw Unsupported(fmt::format("{} workgroups exceed the device's maxComputeWorkGroupCount of {} by {}",
-                                  dispatch.groups, most[0], most[1]));
+  std::array<std::uint64_t, 3> grid{dispatch.groups, dispatch.depth[0], dispatch.depth[1]};
+  if (!dispatch.kernel.own) {
+    const Grid folded = grid_for(dispatch.groups, most[0]);
+    grid = {folded.x, folded.y, 1};
   }
-  Pipelines& pipelines = device_.pipelines();
-  if (VkPipeline pipeline = pipelines.get(dispatch.kernel);
-      std::exchange(bound_pipeline_, pipeline) != pipeline) {
-    api_.vkCmdBindPipeline(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+  for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+    require_within(grid.at(axis), "a workgroup count of", most[axis], "maxComputeWorkGroupCount");
   }
-  if (VkDescriptorSet set = descriptor_set(dispatch.buffers); std::exchange(bound_set_, set) != set) {
-    api_.vkCmdBindDescriptorSets(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines.layout(), 0, 1, &set, 0,
-                                 nullptr);
+  const Pipeline& pipeline = device_.pipelines().get(dispatch.kernel);
+  if (std::exchange(bound_pipeline_, &pipeline) != &pipeline) {
+    api_.vkCmdBindPipeline(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
+  }
+  const Layout& layout = *pipeline.layout;
+  const Descriptors& descriptors =
+      descriptors_.try_emplace({&layout, dispatch.buffers}, api_, layout, dispatch.buffers).first->second;
+  if (const auto sets = descriptors.sets();
+      std::exchange(bound_descriptors_, &descriptors) != &descriptors && !sets.empty()) {
+    api_.vkCmdBindDescriptorSets(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, layout.get(), 0,
+                                 static_cast<std::uint32_t>(sets.size()), sets.data(), 0, nullptr);
   }
   const auto& constants = dispatch.constants.bytes();
-  api_.vkCmdPushConstants(buffer_, pipelines.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                          static_cast<std::uint32_t>(constants.size()), constants.data());
-  api_.vkCmdDispatch(buffer_, grid.x, grid.y, 1);
-}
-
-VkDescriptorSet Commands::descriptor_set(const std::vector<const Buffer*>& buffers) {
-  if (sets_.contains(buffers)) {
-    return sets_.at(buffers);
+  if (const auto size =
+          std::min(static_cast<std::uint32_t>(constants.size()), layout.signature().push_bytes)) {
+    api_.vkCmdPushConstants(buffer_, layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, size, constants.data());
   }
-  if (sets_.size() % kSetsPerPool == 0) {
-    const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, kSetsPerPool * kMaxBuffers};
-    const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                          .maxSets = kSetsPerPool,
-                                          .poolSizeCount = 1,
-                                          .pPoolSizes = &size};
-    descriptor_pools_.emplace_back(api_, "vkCreateDescriptorPool", api_.vkCreateDescriptorPool, info,
-                                   api_.vkDestroyDescriptorPool);
-  }
-  VkDescriptorSetLayout layout = device_.pipelines().set_layout();
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = descriptor_pools_.back().get(),
-                                         .descriptorSetCount = 1,
-                                         .pSetLayouts = &layout};
-  VkDescriptorSet set = VK_NULL_HANDLE;
-  check(api_.vkAllocateDescriptorSets(api_.device, &info, &set), "vkAllocateDescriptorSets");
-  for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
-    const VkDescriptorBufferInfo whole{buffers[binding]->get(), 0, buffers[binding]->bytes()};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set,
-                                     .dstBinding = binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                     .pBufferInfo = &whole};
-    api_.vkUpdateDescriptorSets(api_.device, 1, &write, 0, nullptr);
-  }
-  return sets_[buffers] = set;
+  api_.vkCmdDispatch(buffer_, static_cast<std::uint32_t>(grid[0]), static_cast<std::uint32_t>(grid[1]),
+                     static_cast<std::uint32_t>(grid[2]));
 }
 
 Grid grid_for(std::uint64_t groups, std::uint32_t widest) {

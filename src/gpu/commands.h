@@ -46,16 +46,14 @@ class Commands {
   void wait_for_all();
   void dispatch_in_order(std::span<const Dispatch> dispatches);
   void dispatch(const Dispatch& dispatch);
-  VkDescriptorSet descriptor_set(const std::vector<const Buffer*>& buffers);
 
   Device& device_;
   Api& api_;
   VkCommandPool pool_;
   VkCommandBuffer buffer_ = VK_NULL_HANDLE;
-  std::vector<Handle<VkDescriptorPool>> descriptor_pools_;
-  std::map<std::vector<const Buffer*>, VkDescriptorSet> sets_;
-  VkPipeline bound_pipeline_ = VK_NULL_HANDLE;
-  VkDescriptorSet bound_set_ = VK_NULL_HANDLE;
+  std::map<std::pair<const Layout*, std::vector<const Buffer*>>, Descriptors> descriptors_;
+  const Pipeline* bound_pipeline_ = nullptr;
+  const Descriptors* bound_descriptors_ = nullptr;
 };
 
 struct Grid {

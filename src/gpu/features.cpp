@@ -20,6 +20,18 @@ constexpr Source kCore{"", VK_API_VERSION_1_0, kCoreStructure};
 constexpr Source kStorage16{"", VK_API_VERSION_1_1, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
 constexpr Source kStorage8{"VK_KHR_8bit_storage", VK_API_VERSION_1_2,
                            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+constexpr Source kPointers{"", VK_API_VERSION_1_1,
+                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES};
+constexpr Source kScalar{"VK_EXT_scalar_block_layout", VK_API_VERSION_1_2,
+                         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
+constexpr Source kMaintenance{"VK_KHR_maintenance4", VK_API_VERSION_1_3,
+                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+constexpr Source kSubgroupTypes{"VK_KHR_shader_subgroup_extended_types", VK_API_VERSION_1_2,
+                                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+constexpr Source kWideAtomics{"VK_KHR_shader_atomic_int64", VK_API_VERSION_1_2,
+                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
+constexpr Source kFloatAtomics{"VK_EXT_shader_atomic_float", kNotInCore,
+                               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
 constexpr Source kSmallTypes{"VK_KHR_shader_float16_int8", VK_API_VERSION_1_2,
                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
 constexpr Source kDot{"VK_KHR_shader_integer_dot_product", VK_API_VERSION_1_3,
@@ -48,6 +60,19 @@ const std::map<Feature, Entry>& table() {
   static const std::map<Feature, Entry> entries{
       {Feature::kStorage16, {"storageBuffer16BitAccess", kStorage16, 0}},
       {Feature::kStorage8, {"storageBuffer8BitAccess", kStorage8, 0}},
+      {Feature::kUniform16, {"uniformAndStorageBuffer16BitAccess", kStorage16, 1}},
+      {Feature::kPushConstant16, {"storagePushConstant16", kStorage16, 2}},
+      {Feature::kUniform8, {"uniformAndStorageBuffer8BitAccess", kStorage8, 1}},
+      {Feature::kPushConstant8, {"storagePushConstant8", kStorage8, 2}},
+      {Feature::kVariableBufferPointers, {"variablePointersStorageBuffer", kPointers, 0}},
+      {Feature::kVariablePointers, {"variablePointers", kPointers, 1}},
+      {Feature::kScalarLayout, {"scalarBlockLayout", kScalar, 0}},
+      {Feature::kMaintenance4, {"maintenance4", kMaintenance, 0}},
+      {Feature::kExtendedSubgroupTypes, {"shaderSubgroupExtendedTypes", kSubgroupTypes, 0}},
+      {Feature::kInt64Atomics, {"shaderBufferInt64Atomics", kWideAtomics, 0}},
+      {Feature::kSharedInt64Atomics, {"shaderSharedInt64Atomics", kWideAtomics, 1}},
+      {Feature::kFloatAtomicAdd, {"shaderBufferFloat32AtomicAdd", kFloatAtomics, 1}},
+      {Feature::kSharedFloatAtomicAdd, {"shaderSharedFloat32AtomicAdd", kFloatAtomics, 5}},
       {Feature::kFloat16, {"shaderFloat16", kSmallTypes, 0}},
       {Feature::kInt8, {"shaderInt8", kSmallTypes, 1}},
       {Feature::kInt16, {"shaderInt16", kCore, offsetof(Core, shaderInt16) / sizeof(VkBool32)}},

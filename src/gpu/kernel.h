@@ -5,17 +5,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "gpu/adapter.h"
+#include "spirv/module.h"
 
 namespace vkbench::gpu {
 
 class Buffer;
 
-/// The least that Vulkan guarantees, and so the most that a kernel may use.
+/// The least that Vulkan guarantees, and so the most that a built-in kernel may use.
 inline constexpr std::uint32_t kMaxBuffers = 4;
 inline constexpr std::uint32_t kMaxConstantBytes = 128;
 
@@ -27,10 +29,17 @@ struct Kernel {
   VkSubgroupFeatureFlags subgroup_operations = 0;
   std::vector<Feature> features;
 
-  /// The rest follows from these three.
-  bool operator<(const Kernel& other) const {
-    return std::tie(shader, local_size, constants) <
-           std::tie(other.shader, other.local_size, other.constants);
+  /// A user's shader, which has its own constants, workgroup size and bindings: see own_kernel.h.
+  std::shared_ptr<const spirv::Specialized> own;
+
+  bool operator<(const Kernel& other) const { return identity() < other.identity(); }
+
+  /// The rest follows from these.
+  std::tuple<const std::string&, std::uint32_t, const std::vector<std::uint32_t>&, const spirv::Module*,
+             const spirv::Specialization&>
+  identity() const {
+    static const spirv::Specialization none;
+    return {shader, local_size, constants, own ? own->module.get() : nullptr, own ? own->constants : none};
   }
 };
 
@@ -43,6 +52,8 @@ class Constants {
     std::memcpy(bytes_.data(), &values, sizeof(T));
   }
 
+  explicit Constants(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
+
   const std::vector<std::byte>& bytes() const { return bytes_; }
 
  private:
@@ -52,10 +63,12 @@ class Constants {
 struct Dispatch {
   Kernel kernel;
   /// A count above the device's limit becomes a 2D grid with a few groups too many: see common/grid.glsl.
+  /// A user's shader would not expect that, and is refused.
   std::uint64_t groups;
   Constants constants;
-  std::vector<const Buffer*> buffers;  // bindings 0 and up
-  std::string phase = "all";           // --phases adds up the dispatches that have the same
+  std::vector<const Buffer*> buffers;        // for the kernel's bindings, in order
+  std::string phase = "all";                 // --phases adds up the dispatches that have the same
+  std::array<std::uint64_t, 2> depth{1, 1};  // the groups in y and z, for a user's shader
 };
 
 /// Dispatches that run one after another, each seeing what the earlier ones wrote.

@@ -8,7 +8,9 @@
 #include <set>
 #include <thread>
 
+#include "gpu/own_kernel.h"
 #include "gpu/shaders.h"
+#include "support/arithmetic.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -35,6 +37,17 @@ void check_options(const Adapter& adapter, const PipelineOptions& options) {
   }
 }
 
+spirv::Specialization specialization_of(const Kernel& kernel) {
+  if (kernel.own) {
+    return kernel.own->constants;
+  }
+  spirv::Specialization values{{0, Constants(kernel.local_size).bytes()}};
+  for (const std::uint32_t constant : kernel.constants) {
+    values.emplace(values.size(), Constants(constant).bytes());
+  }
+  return values;
+}
+
 }  // namespace
 
 Pipelines::Pipelines(Api& api, const Adapter& adapter, const PipelineOptions& options)
@@ -44,22 +57,6 @@ Pipelines::Pipelines(Api& api, const Adapter& adapter, const PipelineOptions& op
       // A pipeline that comes from the cache may have no disassembly.
       cache_(api, adapter, options.statistics ? std::nullopt : options.cache_folder) {
   check_options(adapter, options);
-  std::array<VkDescriptorSetLayoutBinding, kMaxBuffers> bindings{};
-  for (std::uint32_t i = 0; i < kMaxBuffers; ++i) {
-    bindings.at(i) = {i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT};
-  }
-  const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                            .bindingCount = kMaxBuffers,
-                                            .pBindings = bindings.data()};
-  set_layout_ = {api, "vkCreateDescriptorSetLayout", api.vkCreateDescriptorSetLayout, set,
-                 api.vkDestroyDescriptorSetLayout};
-  const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, kMaxConstantBytes};
-  const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .setLayoutCount = 1,
-                                          .pSetLayouts = set_layout_.address(),
-                                          .pushConstantRangeCount = 1,
-                                          .pPushConstantRanges = &constants};
-  layout_ = {api, "vkCreatePipelineLayout", api.vkCreatePipelineLayout, layout, api.vkDestroyPipelineLayout};
 }
 
 bool Pipelines::requires_size(bool uses_subgroups) const {
@@ -80,22 +77,21 @@ void Pipelines::require_support(const Kernel& kernel) const {
       throw Unsupported("the device lacks " + feature_names().at(feature));
     }
   }
-  if (find_shader(kernel.shader) == nullptr) {
+  if (kernel.own) {
+    require_own_limits(adapter_, kernel);
+  } else if (find_shader(kernel.shader) == nullptr) {
     throw Unsupported("this build lacks " + kernel.shader + ", which needs glslang 15.3 or later");
   }
   if (const VkFlags missing = kernel.subgroup_operations & ~adapter_.subgroup_operations(); missing != 0) {
     throw Unsupported("the device lacks subgroup " + subgroup_operation_names(missing));
   }
   const VkPhysicalDeviceLimits& limits = adapter_.limits();
-  const std::uint32_t widest = adapter_.widest_workgroup();
-  if (kernel.local_size > widest) {
-    throw Unsupported(
-        fmt::format("a workgroup of {} exceeds the device's maxComputeWorkGroupInvocations of {}",
-                    kernel.local_size, widest));
-  }
-  if (kernel.local_size > widest_workgroup(kernel.subgroup_operations != 0)) {
-    throw Unsupported(fmt::format("a workgroup of {} exceeds the device's maxComputeWorkgroupSubgroups of {}",
-                                  kernel.local_size, adapter_.size_control.maxComputeWorkgroupSubgroups));
+  require_within(kernel.local_size, "a workgroup of", adapter_.widest_workgroup(),
+                 "maxComputeWorkGroupInvocations");
+  if (requires_size(kernel.subgroup_operations != 0)) {
+    const std::uint64_t rows = kernel.own ? kernel.own->local_size[1] * kernel.own->local_size[2] : 1;
+    require_within(divide_up(kernel.local_size * rows, subgroup_size()), "a subgroup count of",
+                   adapter_.size_control.maxComputeWorkgroupSubgroups, "maxComputeWorkgroupSubgroups");
   }
   if (kernel.shared_bytes > limits.maxComputeSharedMemorySize) {
     throw Unsupported(fmt::format("{} of shared memory exceed the device's maxComputeSharedMemorySize of {}",
@@ -104,14 +100,14 @@ void Pipelines::require_support(const Kernel& kernel) const {
   }
 }
 
-VkPipeline Pipelines::get(const Kernel& kernel) {
+const Pipeline& Pipelines::get(const Kernel& kernel) {
   if (!built_.contains(kernel)) {
     prepare({kernel});
   }
   if (auto failure = failed_.extract(kernel)) {
     std::rethrow_exception(failure.mapped());
   }
-  return built_.at(kernel).get();
+  return built_.at(kernel);
 }
 
 void Pipelines::prepare(const std::vector<Kernel>& kernels) {
@@ -119,12 +115,14 @@ void Pipelines::prepare(const std::vector<Kernel>& kernels) {
   std::erase_if(fresh,
                 [&](const Kernel& kernel) { return built_.contains(kernel) || failed_.contains(kernel); });
   const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-  std::vector<std::pair<Kernel, std::future<Handle<VkPipeline>>>> builds;
+  std::vector<std::pair<Kernel, std::future<Pipeline>>> builds;
   for (const Kernel& kernel : fresh) {
     if (builds.size() >= cores) {
       builds[builds.size() - cores].second.wait();
     }
-    builds.emplace_back(kernel, std::async(std::launch::async, [this, &kernel] { return build(kernel); }));
+    require_support(kernel);
+    builds.emplace_back(kernel, std::async(std::launch::async, &Pipelines::build, this, std::cref(kernel),
+                                           std::cref(layout_for(kernel))));
   }
   for (auto& [kernel, pipeline] : builds) {
     try {
@@ -135,31 +133,37 @@ void Pipelines::prepare(const std::vector<Kernel>& kernels) {
   }
 }
 
-Handle<VkPipeline> Pipelines::build(const Kernel& kernel) const {
-  require_support(kernel);
-  const auto code = find_shader(kernel.shader)->code;
+const Layout& Pipelines::layout_for(const Kernel& kernel) {
+  const Signature signature(kernel);
+  return layouts_.try_emplace(signature, api_, signature).first->second;
+}
+
+Pipeline Pipelines::build(const Kernel& kernel, const Layout& layout) const {
+  const std::span<const std::uint32_t> code =
+      kernel.own ? kernel.own->module->code : find_shader(kernel.shader)->code;
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = code.size_bytes(),
                                         .pCode = code.data()};
   const Handle<VkShaderModule> module(api_, "vkCreateShaderModule", api_.vkCreateShaderModule, source,
                                       api_.vkDestroyShaderModule);
 
-  std::vector<std::uint32_t> values{kernel.local_size};
-  values.insert(values.end(), kernel.constants.begin(), kernel.constants.end());
+  std::vector<std::byte> values;
   std::vector<VkSpecializationMapEntry> entries;
-  for (std::uint32_t id = 0; id < values.size(); ++id) {
-    entries.push_back({id, id * 4, 4});
+  for (const auto& [id, bytes] : specialization_of(kernel)) {
+    entries.push_back({id, static_cast<std::uint32_t>(values.size()), bytes.size()});
+    values.insert(values.end(), bytes.begin(), bytes.end());
   }
   const VkSpecializationInfo specialization{static_cast<std::uint32_t>(entries.size()), entries.data(),
-                                            values.size() * 4, values.data()};
+                                            values.size(), values.data()};
 
-  VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                   .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                             .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                             .module = module.get(),
-                                             .pName = "main",
-                                             .pSpecializationInfo = &specialization},
-                                   .layout = layout_.get()};
+  VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.get(),
+                .pName = kernel.own ? kernel.own->module->entry_point.c_str() : "main",
+                .pSpecializationInfo = &specialization},
+      .layout = layout.get()};
   if (options_.statistics) {
     info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                  VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
@@ -181,7 +185,7 @@ Handle<VkPipeline> Pipelines::build(const Kernel& kernel) const {
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(api_.vkCreateComputePipelines(api_.device, cache_.get(), 1, &info, nullptr, &pipeline),
         ("vkCreateComputePipelines for " + kernel.shader).c_str());
-  return {api_, pipeline, api_.vkDestroyPipeline};
+  return {{api_, pipeline, api_.vkDestroyPipeline}, &layout};
 }
 
 }  // namespace vkbench::gpu

@@ -7,6 +7,7 @@
 
 #include "gpu/adapter.h"
 #include "gpu/kernel.h"
+#include "gpu/layout.h"
 #include "gpu/pipeline_cache.h"
 #include "gpu/vulkan.h"
 
@@ -18,7 +19,12 @@ struct PipelineOptions {
   bool statistics = false;                     // have the driver keep statistics and disassembly
 };
 
-/// Builds and keeps a device's pipelines. They share one layout: kMaxBuffers buffers and the push constants.
+struct Pipeline {
+  Handle<VkPipeline> handle;
+  const Layout* layout;
+};
+
+/// Builds and keeps a device's pipelines.
 class Pipelines {
  public:
   /// Throws UsageError if the device cannot give what `options` ask.
@@ -29,9 +35,10 @@ class Pipelines {
   std::uint32_t widest_workgroup(bool uses_subgroups) const;
 
   /// Throws Unsupported if the device cannot run `kernel`, and Error if the driver cannot build it.
-  VkPipeline get(const Kernel& kernel);
+  const Pipeline& get(const Kernel& kernel);
 
-  /// Builds on all cores whichever of `kernels` are new. One that fails does so again in get().
+  /// Builds on all cores whichever of `kernels` are new. Throws as require_support() does; one that the
+  /// driver fails on does so again in get().
   void prepare(const std::vector<Kernel>& kernels);
 
   /// The width that kernels with subgroup operations are promised; drivers have been known to run another.
@@ -39,22 +46,19 @@ class Pipelines {
     return options_.subgroup_size.value_or(adapter_.subgroup.subgroupSize);
   }
 
-  VkPipelineLayout layout() const { return layout_.get(); }
-  VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
-
   void save_cache() { cache_.save(); }
 
  private:
   bool requires_size(bool uses_subgroups) const;
-  Handle<VkPipeline> build(const Kernel& kernel) const;
+  const Layout& layout_for(const Kernel& kernel);
+  Pipeline build(const Kernel& kernel, const Layout& layout) const;
 
   Api& api_;
   const Adapter& adapter_;
   PipelineOptions options_;
   PipelineCache cache_;
-  Handle<VkDescriptorSetLayout> set_layout_;
-  Handle<VkPipelineLayout> layout_;
-  std::map<Kernel, Handle<VkPipeline>> built_;
+  std::map<Signature, Layout> layouts_;
+  std::map<Kernel, Pipeline> built_;
   std::map<Kernel, std::exception_ptr> failed_;
 };
 

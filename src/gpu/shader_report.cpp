@@ -46,7 +46,7 @@ std::string disassemble(Api& api, const VkPipelineExecutableInfoKHR& executable)
 ShaderReport report_shader(Device& device, const Kernel& kernel) {
   Api& api = device.api();
   const VkPipelineInfoKHR pipeline{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR,
-                                   .pipeline = device.pipelines().get(kernel)};
+                                   .pipeline = device.pipelines().get(kernel).handle.get()};
   std::uint32_t executables = 0;
   check(api.vkGetPipelineExecutablePropertiesKHR(api.device, &pipeline, &executables, nullptr),
         "vkGetPipelineExecutablePropertiesKHR");

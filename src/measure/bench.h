@@ -18,10 +18,14 @@ class Bench {
   DeviceClock& clock() { return clock_ ? *clock_ : clock_.emplace(check_clock(device_)); }
   DeviceEvictor& evictor() { return evictor_ ? *evictor_ : evictor_.emplace(device_); }
 
-  /// To be called before anything is timed. A software device has no clock of its own to hold.
-  void hold_speed() {
+  /// The core that launches are timed from, once it has been chosen.
+  std::optional<int>& launch_core() { return launch_core_; }
+
+  /// To be called before anything is timed. Returns Pacer::speed(). A software device has no clock of its own
+  /// to hold.
+  double hold_speed() {
     if (device_.adapter().is_software()) {
-      return;
+      return 1;
     }
     if (!pacer_) {
       const bool timestamps = clock().fault.empty();
@@ -29,6 +33,7 @@ class Bench {
       pacer_.emplace([this](std::uint64_t groups) { return busy_->run(groups); }, timestamps);
     }
     pacer_->hold();
+    return pacer_->speed();
   }
 
  private:
@@ -37,6 +42,7 @@ class Bench {
   std::optional<DeviceEvictor> evictor_;
   std::optional<BusyKernel> busy_;
   std::optional<Pacer> pacer_;
+  std::optional<int> launch_core_;
 };
 
 }  // namespace vkbench::measure

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "benchmarks/source.h"
+#include "benchmarks/sweep.h"
 #include "measure/options.h"
-#include "results/json.h"
 #include "support/error.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -16,24 +17,13 @@ namespace vkbench::measure {
 namespace {
 
 using benchmarks::Benchmark;
+using benchmarks::Case;
+using benchmarks::multiply;
 using benchmarks::Parameter;
 using benchmarks::Variant;
 
 /// Far more than any device holds, and little enough that no byte count overflows.
 constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 48U;
-
-/// Replaces each job by one for each value.
-template <typename T, typename Apply>
-void multiply(std::vector<Job>& jobs, const std::vector<T>& values, const Apply& apply) {
-  limit_jobs(jobs.size() * values.size());
-  std::vector<Job> product;
-  for (const Job& job : jobs) {
-    for (const T& value : values) {
-      apply(product.emplace_back(job), value);
-    }
-  }
-  jobs = std::move(product);
-}
 
 std::vector<const Variant*> chosen_variants(const Benchmark& benchmark, const Settings& settings) {
   std::vector<std::string> names;
@@ -112,7 +102,7 @@ results::Value in_id(const Parameter& parameter, std::uint64_t value) {
   return parameter.is_toggle() ? results::Value(value == 1) : parameter.choices[value];
 }
 
-void multiply_by_parameter(std::vector<Job>& jobs, const Parameter& parameter,
+void multiply_by_parameter(std::vector<Case>& cases, const Parameter& parameter,
                            const std::map<std::string, std::string>& given) {
   const bool is_work = parameter.role == Parameter::Role::kWork;
   const auto text = given.find(parameter.name);
@@ -123,22 +113,22 @@ void multiply_by_parameter(std::vector<Job>& jobs, const Parameter& parameter,
                                : parameter.always_named  ? join(parameter.choices)
                                                          : parameter.choices.front();
   const auto values = values_of(parameter, text != given.end() ? text->second : standard);
-  multiply(jobs, values, [&](Job& job, std::uint64_t value) {
+  multiply(cases, values, [&](Case& c, std::uint64_t value) {
     if (!parameter.allows(value)) {
       throw UsageError(fmt::format("{}: {} is not a power of two", parameter.name, value));
     }
-    if (parameter.makes_input && job.what.input && text != given.end()) {
+    if (parameter.makes_input && c.input && text != given.end()) {
       refuse_beside_input(parameter.name);
     }
-    (is_work ? job.what.arguments : job.what.pins)[parameter.name] = static_cast<std::uint32_t>(value);
+    (is_work ? c.arguments : c.pins)[parameter.name] = static_cast<std::uint32_t>(value);
     if (!is_work || value != parameter.standard || parameter.always_named) {
-      job.params[parameter.name] = in_id(parameter, value);
+      c.params[parameter.name] = in_id(parameter, value);
     }
   });
 }
 
-void take_input(Job& job, const Settings& settings, const std::vector<std::string>& types) {
-  const std::string path = *settings.one("input");
+void take_input(Case& c, const Settings& settings, const std::vector<std::string>& types) {
+  const std::string path = (settings.folder / *settings.one("input")).string();
   if (types.size() != 1) {
     throw UsageError(fmt::format("\"{}\" could hold {}; say which with --type", path, join(types, " or ")));
   }
@@ -148,19 +138,19 @@ void take_input(Job& job, const Settings& settings, const std::vector<std::strin
     }
   }
   const benchmarks::InputFile file = benchmarks::inspect_input(path, types.front());
-  job.what.input = path;
-  job.what.n = file.count;
-  job.what.type = types.front();
-  job.params["input"] = file.hash;
-  job.what.benchmark->check_input(job.what);
+  c.input = c.files.emplace_back(path);
+  c.n = file.count;
+  c.type = types.front();
+  c.params["input"] = file.hash;
+  c.benchmark->check_input(c);
 }
 
-std::string id_of(const Job& job) {
-  std::string id = fmt::format("{}/{}/{}", job.what.benchmark->name, job.what.variant->name, job.what.type);
-  if (job.what.n) {
-    id += fmt::format("/n={}", *job.what.n);
+std::string id_of(const Case& c) {
+  std::string id = fmt::format("{}/{}/{}", c.benchmark->name, c.variant->name, c.type);
+  if (c.n) {
+    id += fmt::format("/n={}", *c.n);
   }
-  for (const auto& param : job.params) {
+  for (const auto& param : c.params) {
     std::visit([&](const auto& value) { id += fmt::format("/{}={}", param.first, value); }, param.second);
   }
   return id;
@@ -176,14 +166,56 @@ void take_dump(std::vector<Job>& jobs, const std::string& path) {
   jobs.front().only_if_it_fits = false;
 }
 
-}  // namespace
+std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings) {
+  const std::vector<const Variant*> variants = chosen_variants(benchmark, settings);
+  const std::vector<std::string> types = chosen_types(variants, settings);
+  const auto parameters = given_parameters(benchmark, settings, variants);
+  const auto caches = settings.has("cache") ? parse_choices(settings, "cache", {"warm", "cold"})
+                                            : std::vector<std::string>{"warm"};
 
-void limit_jobs(std::size_t count) {
-  if (count > results::kMostCases) {
-    throw UsageError(
-        fmt::format("the options multiply out to more than the limit of {} cases", results::kMostCases));
+  Case base{.benchmark = &benchmark,
+            .seed = parse_count("seed", settings.one("seed").value_or("1"), {.least = 0})};
+  if (settings.has("input")) {
+    take_input(base, settings, types);
   }
+
+  std::vector<Case> all;
+  for (const Variant* variant : variants) {
+    base.variant = variant;
+    std::vector<Case> cases{base};
+    std::vector<std::string> own_types = types;
+    std::erase_if(own_types, [&](const auto& t) {
+      return std::count(variant->types.begin(), variant->types.end(), t) == 0;
+    });
+    multiply(cases, own_types, [](Case& c, const std::string& type) { c.type = type; });
+    multiply(cases, caches, [](Case& c, const std::string& cache) {
+      c.cold = cache == "cold";
+      if (c.cold) {
+        c.params["cache"] = cache;
+      }
+    });
+    if (variant->takes_size && !base.input && (settings.has("size") || !variant->sizes.empty())) {
+      const std::string sizes = settings.has("size") ? join(settings.all("size"), ",") : variant->sizes;
+      multiply(cases, parse_counts("size", sizes, {.most = kLargestSize}),
+               [](Case& c, std::uint64_t n) { c.n = n; });
+    }
+    for (const Parameter& parameter : variant->parameters) {
+      multiply_by_parameter(cases, parameter, parameters);
+    }
+    std::copy_if(cases.begin(), cases.end(), std::back_inserter(all),
+                 [&](const Case& c) { return variant->exists == nullptr || variant->exists(c); });
+  }
+  if (all.empty()) {
+    throw UsageError("no case has that type together with those options");
+  }
+  if (settings.has("size") && std::none_of(all.begin(), all.end(), std::mem_fn(&Case::n))) {
+    throw UsageError("the variant " + variants.front()->name + " has no size");
+  }
+  benchmarks::limit_cases(all.size());
+  return all;
 }
+
+}  // namespace
 
 std::vector<std::string> tunable_keys(const Benchmark& benchmark, const Settings& settings) {
   std::set<std::string> keys;
@@ -207,60 +239,28 @@ std::string tuning_key(const std::string& setting) {
 }
 
 std::vector<Job> expand(const Benchmark& benchmark, const Settings& settings) {
-  const std::vector<const Variant*> variants = chosen_variants(benchmark, settings);
-  const std::vector<std::string> types = chosen_types(variants, settings);
-  const auto parameters = given_parameters(benchmark, settings, variants);
-  const auto caches = settings.has("cache") ? parse_choices(settings, "cache", {"warm", "cold"})
-                                            : std::vector<std::string>{"warm"};
-
-  Job base{.what = {.benchmark = &benchmark,
-                    .seed = parse_count("seed", settings.one("seed").value_or("1"), {.least = 0})},
-           .method = parse_method(settings),
-           .only_if_it_fits = settings.is_on("fit") || (!settings.has("size") && !settings.has("input"))};
-  if (settings.has("input")) {
-    take_input(base, settings, types);
+  const Method method = parse_method(settings);
+  std::vector<Case> cases = cases_of(benchmark, settings);
+  if (benchmark.elaborate != nullptr) {
+    benchmark.elaborate(cases, settings);
   }
-
-  std::vector<Job> all;
-  for (const Variant* variant : variants) {
-    base.what.variant = variant;
-    std::vector<Job> jobs{base};
-    std::vector<std::string> own_types = types;
-    std::erase_if(own_types, [&](const auto& t) {
-      return std::count(variant->types.begin(), variant->types.end(), t) == 0;
-    });
-    multiply(jobs, own_types, [](Job& job, const std::string& type) { job.what.type = type; });
-    multiply(jobs, caches, [](Job& job, const std::string& cache) {
-      job.what.cold = cache == "cold";
-      if (job.what.cold) {
-        job.params["cache"] = cache;
-      }
-    });
-    if (variant->takes_size && !base.what.input && (settings.has("size") || !variant->sizes.empty())) {
-      const std::string sizes = settings.has("size") ? join(settings.all("size"), ",") : variant->sizes;
-      multiply(jobs, parse_counts("size", sizes, {.most = kLargestSize}),
-               [](Job& job, std::uint64_t n) { job.what.n = n; });
+  std::vector<Job> jobs;
+  jobs.reserve(cases.size());
+  std::set<std::string> ids;
+  for (Case& c : cases) {
+    const bool sized_by_user = settings.has("size") || c.input || c.program;
+    jobs.push_back({.id = id_of(c),
+                    .what = std::move(c),
+                    .method = method,
+                    .only_if_it_fits = settings.is_on("fit") || !sized_by_user});
+    if (!ids.insert(lower_case(jobs.back().id)).second) {
+      throw UsageError("a value is listed twice, and so is the case " + jobs.back().id);
     }
-    for (const Parameter& parameter : variant->parameters) {
-      multiply_by_parameter(jobs, parameter, parameters);
-    }
-    std::copy_if(jobs.begin(), jobs.end(), std::back_inserter(all),
-                 [&](const Job& job) { return variant->exists == nullptr || variant->exists(job.what); });
-  }
-  if (all.empty()) {
-    throw UsageError("no case has that type together with those options");
-  }
-  if (settings.has("size") && variants.size() == 1 && !variants.front()->takes_size) {
-    throw UsageError("the variant " + variants.front()->name + " has no size");
-  }
-  limit_jobs(all.size());
-  for (Job& job : all) {
-    job.id = id_of(job);
   }
   if (const auto dump = settings.one("dump")) {
-    take_dump(all, *dump);
+    take_dump(jobs, *dump);
   }
-  return all;
+  return jobs;
 }
 
 }  // namespace vkbench::measure

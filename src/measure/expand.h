@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
 #include "benchmarks/benchmark.h"
@@ -8,9 +7,6 @@
 #include "support/settings.h"
 
 namespace vkbench::measure {
-
-/// Throws UsageError if a run may not have this many cases.
-void limit_jobs(std::size_t count);
 
 /// Multiplies out the axes of one benchmark's settings. Throws UsageError for a bad value, and for an
 /// option that none of the chosen variants would use.

@@ -27,11 +27,13 @@ struct Method {
 /// A case and how to measure it: plain data, so it can be listed, filtered and begun again on a new device.
 struct Job {
   std::string id;
-  results::Fields params;
   benchmarks::Case what;
   Method method;
   std::optional<std::filesystem::path> dump;
   bool only_if_it_fits = false;  // leave it out, rather than report it as unsupported
+
+  /// In an A/B run, 0 or 1. A job of side 1 follows its rival, and the two take their rounds in turn.
+  std::optional<std::size_t> side;
 
   /// An earlier run's choice. Unlike a pin it stays out of the id, and gives way if it cannot run.
   std::optional<results::Tuning> earlier_tuning;

@@ -1,8 +1,29 @@
 #include "measure/launch_runner.h"
 
+#include "measure/cores.h"
 #include "support/error.h"
 
 namespace vkbench::measure {
+namespace {
+
+/// By polled launches, which suffer most. All strategies then use that core.
+std::optional<int> choose_core(gpu::Device& device) {
+  const gpu::Buffer mark(device, sizeof(std::uint32_t));
+  const gpu::Commands commands(device, device.queue(), [&](gpu::Commands& c) {
+    c.run(gpu::Operation{{{"saxpy/empty"}, 1, std::uint32_t{0}, {&mark}}});
+  });
+  gpu::Fence fence = device.make_fence();
+  return quickest_core(allowed_cores(), [&] {
+    const WallClock clock;
+    device.queue().submit({.commands = commands.buffers(), .fence = &fence});
+    fence.wait(true);
+    const double seconds = clock.seconds();
+    fence.reset();
+    return seconds;
+  });
+}
+
+}  // namespace
 
 LaunchRunner::LaunchRunner(Bench& bench, const benchmarks::Plan& plan, const benchmarks::Case& c)
     : bench_(bench),
@@ -16,6 +37,10 @@ LaunchRunner::LaunchRunner(Bench& bench, const benchmarks::Plan& plan, const ben
       gate_(1 + std::ssize(plan.replicas)) {
   if (cold_ && in_flight_ > 1) {
     throw Unsupported("the caches cannot be evicted between launches that are in flight together");
+  }
+  // A software device's own threads need every core.
+  if (!bench.launch_core() && !bench.device().adapter().is_software()) {
+    bench.launch_core() = choose_core(bench.device());
   }
   const auto queues = bench.device().acquire_queues(1 + plan.replicas.size());
   add_stream(queues.front(), plan.operation);
@@ -59,6 +84,7 @@ Sample LaunchRunner::sample() {
   if (cold_) {
     bench_.evictor().evict();
   }
+  const Pinned pinned(bench_.launch_core());
   const double seconds = fly(in_flight_) / static_cast<double>(batch());
   return {seconds, seconds};
 }

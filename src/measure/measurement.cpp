@@ -1,5 +1,7 @@
 #include "measure/measurement.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -23,6 +25,8 @@ constexpr std::size_t kRoundsOfFixedRuns = 10;
 // Rounds to a second of --max-time. Where that many have not pinned the median down, more will not.
 constexpr double kRoundsPerSecond = 120;
 
+constexpr double kFullSpeed = 0.9;
+
 constexpr double kWarmupStretch = 0.002;
 constexpr double kLevel = 0.01;  // a stretch that gains less than this on the last ends the warm-up
 
@@ -35,7 +39,7 @@ results::Row blank_row(const Job& job) {
           .variant = c.variant->name,
           .type = c.type,
           .n = c.n,
-          .params = job.params,
+          .params = c.params,
           .revision = c.benchmark->revision,
           .seed = c.seed,
           .unit = c.unit()};
@@ -115,7 +119,7 @@ std::size_t Measurement::samples_for_round() const {
 
 void Measurement::take_round() {
   if (bench_ != nullptr) {
-    bench_->hold_speed();
+    speeds_.push_back(bench_->hold_speed());
   }
   const WallClock clock;
   // The other cases of the window have had the caches since the last round.
@@ -163,6 +167,9 @@ results::Row Measurement::finish(const ShaderOptions& options) {
       row.timer == "wall") {
     row.fallbacks.push_back("wall clock: " + bench_->clock().fault);
   }
+  if (const double speed = speeds_.empty() ? 1 : results::median(speeds_); speed < kFullSpeed) {
+    row.fallbacks.push_back(fmt::format("the device ran at {:.0f}% of its earlier speed", 100 * speed));
+  }
   if (const auto degrees = temperature()) {
     row.details["temperature"] = *degrees;
   }
@@ -193,7 +200,7 @@ results::Row Measurement::finish(const ShaderOptions& options) {
     row.reason = "half the iterations took about as long as all of them, so the loop has been folded";
     return row;
   }
-  row.verified = job_.method.verify;
+  row.verified = job_.method.verify && workload_->checks_output();
   row.seconds = seconds;
   row.wall_seconds = results::median(walls_);
   row.timer_step = runner_->step();

@@ -25,6 +25,7 @@ class Measurement {
 
   bool wants_round() const;
   void take_round();
+  std::size_t rounds() const { return rounds_.size(); }
 
   /// Checks the output of the pipeline that was timed.
   results::Row finish(const ShaderOptions& options);
@@ -42,6 +43,7 @@ class Measurement {
   std::unique_ptr<Runner> runner_;
   double sample_cost_ = 0;  // the host's seconds for a sample, with all that goes with it
   double spent_ = 0;
+  std::vector<double> speeds_;  // of the device in each round, as a share of its best
   results::Rounds rounds_;
   std::vector<double> walls_;
 };

@@ -19,7 +19,14 @@ Option option_for(const benchmarks::Parameter& parameter) {
   }
   const std::string standard = parameter.always_named ? "; default all" : "; default the first";
   const std::string choices = parameter.choices.empty() ? "" : ". " + join(parameter.choices) + standard;
-  return {option_name(parameter.name), Kind::kRepeated, "LIST", parameter.help + choices};
+  return {option_name(parameter.name),
+          Kind::kRepeated,
+          "LIST",
+          parameter.help + choices,
+          {},
+          {},
+          {},
+          parameter.choices};
 }
 
 }  // namespace
@@ -32,7 +39,7 @@ std::vector<Option> common_options() {
       {"variant", Kind::kRepeated, "LIST", "Default: all"},
       {"type", Kind::kRepeated, "LIST", "Default: all"},
       {"cache", Kind::kRepeated, "warm|cold", "cold evicts the caches before each sample; default warm"},
-      {"tune", Kind::kRepeated, "KEY=VALUES", "Pin a tuning, such as local_size=64"},
+      {"tune", Kind::kNamed, "KEY=VALUES", "Pin a tuning, such as local_size=64"},
       {"timer", Kind::kValue, "gpu|wall", "Default: gpu where timestamps are sound"},
       {"runs", Kind::kValue, "N", "Samples for each case; default adaptive"},
       {"warmup", Kind::kValue, "N", "Warm-up launches; default until the rate is level"},
@@ -49,7 +56,7 @@ std::vector<Option> options_of(const benchmarks::Benchmark& benchmark) {
   std::vector<std::string> variants;
   std::set<std::string> types;
   std::set<std::string> tunings;
-  std::vector<Option> own;
+  std::vector<Option> own = benchmark.options;
   for (const benchmarks::Variant& variant : benchmark.variants) {
     variants.push_back(variant.name);
     types.insert(variant.types.begin(), variant.types.end());
@@ -71,10 +78,15 @@ std::vector<Option> options_of(const benchmarks::Benchmark& benchmark) {
     own.push_back({"dump", Kind::kValue, "FILE", "Save the output of the first variant, in the same form"});
   }
   for (Option option : common_options()) {
+    if (option.name == "tune" && tunings.empty()) {
+      continue;
+    }
     if (option.name == "variant") {
+      option.choices = variants;
       option.help = join(variants) + "; default all";
     } else if (option.name == "type") {
-      option.help = join({types.begin(), types.end()}) + "; default all";
+      option.choices = {types.begin(), types.end()};
+      option.help = join(option.choices) + "; default all";
     } else if (option.name == "tune") {
       option.help = "Pin a tuning: " + join({tunings.begin(), tunings.end()});
     } else if (option.name == "size" && !benchmark.size_alias.empty()) {

@@ -26,6 +26,7 @@ Pacer::Pacer(Load load, bool timestamps)
   while ((best_ = measure()) < shortest && groups_ < BusyKernel::kMostGroups / 64) {
     groups_ *= 2;
   }
+  fastest_ = best_;
 }
 
 double Pacer::measure() {
@@ -33,7 +34,9 @@ double Pacer::measure() {
     const BusyKernel::Times times = load_(groups_);
     return timestamps_ && times.gpu > times.wall / 4 && times.gpu < times.wall ? times.gpu : times.wall;
   };
-  return std::min(once(), once());
+  latest_ = std::min(once(), once());
+  fastest_ = std::min(fastest_, latest_);
+  return latest_;
 }
 
 void Pacer::hold() {

@@ -24,13 +24,18 @@ class Pacer {
   /// If the yardstick has become slower than it has been, loads the device until it recovers, or for a while.
   void recover();
 
+  /// The speed at the last check, as a share of the best so far.
+  double speed() const { return fastest_ / latest_; }
+
  private:
   double measure();
 
   Load load_;
   bool timestamps_;
   std::uint64_t groups_ = 4;
-  double best_ = 0;
+  double best_ = 0;  // the time to get back to
+  double fastest_ = 0;
+  double latest_ = 0;
   // Seconds of load without a gain before a lower speed is accepted. Boost clocks come and go by a few
   // percent whatever the load, and giving up on those must not use up the patience for a clock that has
   // collapsed.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "benchmarks/sweep.h"
 #include "measure/expand.h"
 #include "measure/options.h"
 #include "support/error.h"
@@ -22,8 +23,8 @@ bool contains(const std::vector<std::string>& list, const std::string& item) {
 Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, const Settings& overrides) {
   Settings settings = entry.settings;
   const bool has_input = settings.has("input");
-  if (has_input && scenario.file) {
-    settings.values["input"] = {(scenario.file->parent_path() / *settings.one("input")).string()};
+  if (scenario.file) {
+    settings.folder = scenario.file->parent_path();
   }
   if (overrides.has("runs")) {
     settings.values.erase("max-time");
@@ -70,7 +71,37 @@ void refuse_unused_pins(const std::vector<Job>& jobs, const Settings& overrides)
   }
 }
 
+void add_paths(const Settings& settings, const std::vector<Option>& options,
+               std::vector<std::string>& paths) {
+  for (const Option& option : options) {
+    for (const std::string& value : settings.all(option.name)) {
+      const bool named = option.kind == Option::Kind::kNamed;
+      for (const std::string& item :
+           named ? split(value.substr(value.find('=') + 1), ',') : std::vector{value}) {
+        if (named && item.starts_with('@')) {
+          paths.push_back(item.substr(1));
+        } else if (option.value_name.ends_with("FILE") || option.value_name == "DIR") {
+          paths.push_back(item);
+        }
+      }
+    }
+    if (settings.groups.contains(option.name)) {
+      for (const Settings& group : settings.groups.at(option.name)) {
+        add_paths(group, option.members, paths);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> named_paths(const Scenario& scenario) {
+  std::vector<std::string> paths;
+  for (const Scenario::Entry& entry : scenario.entries) {
+    add_paths(entry.settings, options_of(*entry.benchmark), paths);
+  }
+  return paths;
+}
 
 Scenario load_scenario(const std::string& name_or_path) {
   std::vector<std::string> names;
@@ -100,8 +131,8 @@ std::vector<Job> expand(const Scenario& scenario, const Settings& overrides) {
   for (const Scenario::Entry& entry : scenario.entries) {
     try {
       for (Job& job : expand(*entry.benchmark, overridden(scenario, entry, overrides))) {
-        limit_jobs(++expanded);
-        if (ids.insert(job.id).second) {
+        benchmarks::limit_cases(++expanded);
+        if (ids.insert(lower_case(job.id)).second) {
           jobs.push_back(std::move(job));
         } else if (!may_collide) {
           throw UsageError("the case " + job.id + " is in an earlier entry too");

@@ -18,7 +18,7 @@ namespace vkbench::measure {
 struct Scenario {
   struct Entry {
     const benchmarks::Benchmark* benchmark;
-    Settings settings;  // an input's path is as written, relative to the scenario's file
+    Settings settings;  // paths are as written, relative to the scenario's file
     std::string place;  // for messages
   };
 
@@ -38,6 +38,9 @@ Scenario load_scenario(const std::string& name_or_path);
 
 /// Throws UsageError with `name`, the place and the cause.
 Scenario parse_scenario(std::string_view text, const std::string& name);
+
+/// The files and folders that the entries name, as written. None of them is opened.
+std::vector<std::string> named_paths(const Scenario& scenario);
 
 /// The cases of all entries. Of the common options in `overrides`, variant and type choose among the cases,
 /// and the others replace the scenario's own.

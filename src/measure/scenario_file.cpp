@@ -16,16 +16,6 @@ namespace {
 using Json = nlohmann::json;
 using Kind = Option::Kind;
 
-/// Runs `read`, and puts `place` before the message of what it throws.
-template <typename Read>
-auto at(const std::string& place, const Read& read) {
-  try {
-    return read();
-  } catch (const UsageError& error) {
-    throw UsageError(place + ": " + error.what());
-  }
-}
-
 void expect(bool holds, const Json& value, const std::string& kind) {
   if (!holds) {
     throw UsageError("expected " + kind + ", but found a JSON " + value.type_name());
@@ -82,14 +72,15 @@ std::vector<std::string> values_of(const Option& option, const Json& value) {
   if (option.kind == Kind::kSwitch) {
     return {parse_choice("value", text_of(value), {"true", "false"})};
   }
-  if (option.name == "tune" && value.is_object()) {
+  if (option.kind == Kind::kNamed && value.is_object()) {
     std::vector<std::string> pins;
     for (const auto& item : value.items()) {
       pins.push_back(item.key() + "=" + join(texts_of(item.value()), ","));
     }
     return pins;
   }
-  return option.kind == Kind::kValue ? std::vector{text_of(value)} : texts_of(value);
+  return option.kind == Kind::kValue || option.kind == Kind::kArgument ? std::vector{text_of(value)}
+                                                                       : texts_of(value);
 }
 
 /// Reads `options` from an object that may also have `other_keys`.
@@ -100,12 +91,28 @@ Settings read_settings(const Json& object, std::vector<Option> options, std::vec
   for (const Option& option : options) {
     keys.push_back(option.name);
   }
-  const auto found = members(object, keys, {{"n", "size"}, {size_alias.empty() ? "n" : size_alias, "size"}});
+  std::map<std::string, std::string> aliases;
+  if (std::count(keys.begin(), keys.end(), "size") > 0) {
+    aliases = {{"n", "size"}, {size_alias.empty() ? "n" : size_alias, "size"}};
+  }
+  const auto found = members(object, keys, aliases);
   Settings settings;
   for (const Option& option : options) {
-    if (found.contains(option.name)) {
-      settings.values[option.name] =
-          at(option.name, [&] { return values_of(option, *found.at(option.name)); });
+    if (!found.contains(option.name)) {
+      continue;
+    }
+    const Json& value = *found.at(option.name);
+    if (option.kind != Kind::kGroups && (option.members.empty() || value.is_primitive())) {
+      settings.values[option.name] = at(option.name, [&] { return values_of(option, value); });
+      continue;
+    }
+    std::vector<Settings>& groups = settings.groups[option.name];
+    for (const Json& group : value.is_array() ? value : Json::array({value})) {
+      groups.push_back(at(option.name + "[" + std::to_string(groups.size()) + "]",
+                          [&] { return read_settings(group, option.members, {}, ""); }));
+    }
+    if (groups.empty()) {
+      throw UsageError(option.name + ": the list is empty");
     }
   }
   return settings;

@@ -1,13 +1,11 @@
 #include "measure/session.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <list>
 #include <numeric>
 
-#include "measure/host.h"
 #include "measure/interrupt.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace vkbench::measure {
 namespace {
@@ -15,131 +13,129 @@ namespace {
 constexpr double kWindowSeconds = 4;
 constexpr std::size_t kMostInWindow = 16;
 
-/// Staging and the harness's own buffers.
-constexpr std::uint64_t kOverheadBytes = 3 * gpu::kStagingBytes;
+/// A save writes all rows, so in a long run it comes less often, and takes no more than this of the time.
+constexpr double kShareOfSaving = 0.03;
+constexpr double kCheapSave = 0.02;
+
+struct Active {
+  std::size_t index;
+  std::unique_ptr<Measurement> measurement;
+};
 
 }  // namespace
 
 struct Session::Run {
   const std::vector<Job>& jobs;
+  std::span<results::Record> records;
   const Observer& observer;
   std::deque<std::size_t> waiting;
   std::list<Active> window;
-  std::map<std::size_t, results::Row> rows;
+  std::array<std::vector<std::size_t>, 2> indices;  // the job of each row, for each side
   bool device_lost = false;
   bool hung = false;
+  double save_cost = 0;
+  WallClock since_save;
 
   bool halted() const { return device_lost || hung; }
+  std::size_t done() const { return indices[0].size() + indices[1].size(); }
 
-  std::vector<results::Row> rows_in_order() const {
-    std::vector<results::Row> ordered;
-    ordered.reserve(rows.size());
-    for (const auto& [index, row] : rows) {
-      ordered.push_back(row);
+  void keep(std::size_t index, results::Row row) {
+    const std::size_t side = jobs[index].side.value_or(0);
+    std::vector<std::size_t>& order = indices.at(side);
+    const auto place = order.insert(std::upper_bound(order.begin(), order.end(), index), index);
+    records[side].rows.insert(records[side].rows.begin() + (place - order.begin()), std::move(row));
+  }
+
+  void save_if_due() {
+    if (save_cost < kCheapSave || save_cost < kShareOfSaving * since_save.seconds()) {
+      const WallClock clock;
+      observer.save();
+      save_cost = clock.seconds();
+      since_save = {};
     }
-    return ordered;
+  }
+
+  /// Rivals go on for as long as either needs to, so that the same moments make up both results.
+  bool wants_round(const Active& active) const {
+    const Job& job = jobs[active.index];
+    const auto needs_more = [&](const Active& rival) {
+      const Measurement& other = *rival.measurement;
+      return jobs[rival.index].id == job.id &&
+             other.rounds() + (other.wants_round() && job.side == 0 ? 1 : 0) > active.measurement->rounds();
+    };
+    return active.measurement->wants_round() ||
+           (job.side && !job.method.runs && std::any_of(window.begin(), window.end(), needs_more));
   }
 };
 
-Session::Session(std::optional<gpu::Adapter> adapter, gpu::DeviceOptions device_options,
+Session::Session(const std::vector<gpu::Adapter>& adapters, const gpu::DeviceOptions& device_options,
                  ShaderOptions options)
-    : adapter_(std::move(adapter)), device_options_(std::move(device_options)), options_(std::move(options)) {
-  if (adapter_) {
-    try {
-      bench_ = std::make_unique<Bench>(*adapter_, device_options_);
-    } catch (const gpu::Error& error) {
-      throw NoDevice(fmt::format("cannot open {}: {}", adapter_->name(), error.what()));
-    }
-    device_memory_ = gpu::available_device_memory(*adapter_);
+    : options_(std::move(options)) {
+  for (const gpu::Adapter& adapter : adapters) {
+    sites_.emplace_back(adapter, device_options);
   }
-  host_memory_ = available_host_memory();
-}
-
-benchmarks::Needs Session::needs_of(const Job& job) const {
-  benchmarks::Needs needs = job.what.benchmark->needs(job.what);
-  if (job.on_device() && adapter_->type() != "discrete") {
-    needs.host_bytes += needs.device_bytes;
+  if (adapters.empty()) {
+    sites_.emplace_back(std::nullopt, device_options);
   }
-  return needs;
-}
-
-void Session::require_room(const Job& job) const {
-  const benchmarks::Needs needs = needs_of(job);
-  const auto require = [&](std::uint64_t bytes, std::uint64_t available, const char* kind) {
-    const std::uint64_t total = bytes + kOverheadBytes + (job.what.cold ? kBallastBytes : 0);
-    if (total > available) {
-      throw Unsupported(fmt::format("it needs {} of {}, and {} is available", bytes_text(total), kind,
-                                    bytes_text(available)));
-    }
-  };
-  if (job.on_device()) {
-    gpu::require_buffer_size(*adapter_, needs.largest_buffer);
-    require(needs.device_bytes, device_memory_, "device memory");
-  }
-  require(needs.host_bytes, host_memory_, "host memory");
 }
 
 bool Session::fits(const Job& job) const {
-  if ((!job.on_device() || adapter_->is_software()) && job.what.n > job.what.variant->largest_on_cpu) {
-    return false;
-  }
-  try {
-    require_room(job);
-    return true;
-  } catch (const Unsupported&) {
-    return false;
-  }
+  return std::all_of(sites_.begin(), sites_.end(), [&](const Site& site) { return site.fits(job); });
 }
 
-std::vector<results::Row> Session::run(const std::vector<Job>& jobs, const Observer& observer) {
-  Run run{jobs, observer, std::deque<std::size_t>(jobs.size())};
+bool Session::abandoned() const {
+  return std::any_of(sites_.begin(), sites_.end(), std::mem_fn(&Site::abandoned));
+}
+
+void Session::run(const std::vector<Job>& jobs, std::span<results::Record> records,
+                  const Observer& observer) {
+  Run run{jobs, records, observer, std::deque<std::size_t>(jobs.size())};
   std::iota(run.waiting.begin(), run.waiting.end(), 0);
   try {
     while (!run.waiting.empty() && !run.hung) {
-      rest(run.rows.empty() ? 0 : jobs[run.waiting.front()].method.cooldown);
+      rest(run.done() == 0 ? 0 : jobs[run.waiting.front()].method.cooldown);
       open_window(run);
       take_rounds(run);
       close_window(run);
-      observer.save(run.rows_in_order());
+      if (!run.waiting.empty()) {
+        run.save_if_due();
+      }
     }
   } catch (const Interrupted&) {
     // The rows so far are the result.
   } catch (const UsageError&) {
-    observer.save(run.rows_in_order());
+    observer.save();
     throw;
   }
-  return run.rows_in_order();
 }
 
 void Session::open_window(Run& run) {
   benchmarks::Needs held;
   double seconds = 0;
-  while (!run.waiting.empty() && !run.halted() && run.window.size() < kMostInWindow &&
-         seconds < kWindowSeconds) {
+  while (!run.waiting.empty() && !run.halted()) {
     const std::size_t index = run.waiting.front();
     const Job& job = run.jobs[index];
-    const benchmarks::Needs needs = needs_of(job);
+    Site& site = site_of(job);
+    const benchmarks::Needs needs = site.needs_of(job);
     held.device_bytes += needs.device_bytes;
     held.host_bytes += needs.host_bytes;
-    // A case may take all of the memory only if it is alone. The GPU would idle through the CPU's rounds, and
-    // the CPU's threads would delay launches.
-    if (!run.window.empty() &&
-        (job.protocol() != run.jobs[run.window.front().index].protocol() ||
-         held.device_bytes > device_memory_ / 4 || held.host_bytes > host_memory_ / 4)) {
+    // The GPU would idle through the CPU's rounds, and the CPU's threads would delay launches. A user's
+    // kernel may never end, which would cost the rows of its whole window.
+    if (!run.window.empty() && job.side != 1 &&
+        (run.window.size() >= kMostInWindow || seconds >= kWindowSeconds || !site.can_share(held) ||
+         job.protocol() != run.jobs[run.window.front().index].protocol() || job.what.is_own() ||
+         run.jobs[run.window.front().index].what.is_own())) {
       break;
     }
     run.waiting.pop_front();
-    run.observer.progress(run.rows.size(), job.id);
+    run.observer.progress(run.done(), job.id);
     attempt(run, index, [&] {
-      require_room(job);
-      if (job.on_device() && !bench_) {
-        bench_ = std::make_unique<Bench>(*adapter_, device_options_);
+      site.require_room(job);
+      Bench* bench = site.bench_for(job);
+      if (bench != nullptr && (run.window.empty() || job.side)) {
+        bench->hold_speed();  // the first call learns the speed, while a new device still has it
       }
-      if (job.on_device() && run.window.empty()) {
-        bench_->hold_speed();  // the first call learns the speed, while a new device still has it
-      }
-      run.window.push_back(
-          {index, std::make_unique<Measurement>(job.on_device() ? bench_.get() : nullptr, job)});
+      run.window.push_back({index, std::make_unique<Measurement>(bench, job)});
       seconds += run.window.back().measurement->expected_seconds();
     });
   }
@@ -148,40 +144,38 @@ void Session::open_window(Run& run) {
 void Session::take_rounds(Run& run) {
   for (bool any = true; any && !run.halted();) {
     any = false;
-    run.window.remove_if([&](const Active& active) {
-      if (run.halted() || !active.measurement->wants_round()) {
-        return false;
-      }
-      any = true;
-      return !attempt(run, active.index, [&] { active.measurement->take_round(); });
-    });
+    for (auto active = run.window.begin(); active != run.window.end() && !run.halted();) {
+      const bool wanted = run.wants_round(*active);
+      any = any || wanted;
+      const bool failed = wanted && !attempt(run, active->index, [&] { active->measurement->take_round(); });
+      active = failed ? run.window.erase(active) : std::next(active);
+    }
   }
 }
 
 void Session::close_window(Run& run) {
   for (; !run.window.empty() && !run.halted(); run.window.pop_front()) {
     const Active& active = run.window.front();
-    run.observer.progress(run.rows.size(), run.jobs[active.index].id);
-    attempt(run, active.index, [&] { run.rows[active.index] = active.measurement->finish(options_); });
+    run.observer.progress(run.done(), run.jobs[active.index].id);
+    attempt(run, active.index, [&] { run.keep(active.index, active.measurement->finish(options_)); });
   }
   // The other cases of a lost device are not to blame, and start again.
   for (; !run.window.empty(); run.window.pop_back()) {
     run.waiting.push_front(run.window.back().index);
   }
-  if (bench_ && run.halted()) {
-    abandoned_ = abandoned_ || bench_->device().api().abandoned;
-    bench_.reset();
-  } else if (bench_) {
-    bench_->device().pipelines().save_cache();
+  for (Site& site : sites_) {
+    site.tidy(run.halted());
   }
   run.device_lost = false;
 }
 
 bool Session::attempt(Run& run, std::size_t index, const std::function<void()>& step) {
+  const Job& job = run.jobs[index];
   const auto record = [&](results::Status status, const std::string& reason) {
-    results::Row& row = run.rows[index] = blank_row(run.jobs[index]);
+    results::Row row = blank_row(job);
     row.status = status;
     row.reason = reason;
+    run.keep(index, std::move(row));
   };
   stop_if_interrupted();
   try {
@@ -189,7 +183,7 @@ bool Session::attempt(Run& run, std::size_t index, const std::function<void()>& 
     return true;
   } catch (const BadTimestamp& error) {
     // From now on this device's cases get the wall clock, so this happens to a job only once.
-    bench_->clock().fault = error.what();
+    site_of(job).bench_for(job)->clock().fault = error.what();
     run.waiting.push_front(index);
   } catch (const Unsupported& error) {
     record(results::Status::kUnsupported, error.what());

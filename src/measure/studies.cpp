@@ -27,7 +27,8 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
   for (const gpu::Kernel& kernel : kernels) {
     const int form = ++forms[kernel.shader];
     if (form == 1) {
-      hash = benchmarks::mix(hash) ^ gpu::find_shader(kernel.shader)->hash;
+      hash = benchmarks::mix(hash) ^ (kernel.own ? benchmarks::hash_words(0, kernel.own->module->code)
+                                                 : gpu::find_shader(kernel.shader)->hash);
     }
     if (!options.statistics) {
       continue;
@@ -71,7 +72,7 @@ std::vector<results::Phase> time_phases(Bench& bench, Runner& runner, const gpu:
 bool scales_with_iterations(Bench* bench, const Job& job, const benchmarks::Plan& plan, double seconds) {
   constexpr double kShortest = 0.004;
   constexpr int kAttempts = 12;  // a disturbance can only make a run slower
-  if (plan.half_operation.empty() || seconds < kShortest) {
+  if (plan.half_operation.empty() || (seconds < kShortest && job.what.n)) {
     return true;
   }
   const benchmarks::Plan half{.operation = plan.half_operation};

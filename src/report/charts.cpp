@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 
 #include "report/comparison_report.h"
 #include "report/escape.h"
@@ -38,6 +39,9 @@ Panels panels(const std::vector<results::Profile>& runs, Grouping grouping) {
       for (const std::string& parameter : results::assignments(row.params)) {
         label += " " + parameter;
       }
+      label += std::all_of(series.rows.begin(), series.rows.end(), std::mem_fn(&Row::verified))
+                   ? ""
+                   : ", unverified";
       const std::string title =
           row.benchmark + " " + row.type + (grouping == Grouping::kByVariant ? " " + row.variant : "");
       all[{title, row.unit}].push_back({run, label, &series});

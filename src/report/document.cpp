@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kWidth = 100;
 constexpr std::size_t kGap = 2;
-constexpr std::size_t kNarrowestWrap = 12;
+constexpr std::size_t kNarrowestWrap = 10;
 
 bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
@@ -48,19 +48,22 @@ void write_wrapped(std::string& out, const std::string& text, std::size_t indent
   }
 }
 
-/// What each column needs, less what the widest column of words must give up for the table to fit.
+/// What each column needs, less what the widest columns of words must give up for the table to fit.
 std::vector<std::size_t> column_widths(const Table& table) {
   std::vector<std::size_t> widths(table.columns.size());
-  std::size_t widest = 0;
   for (std::size_t i = 0; i < widths.size(); ++i) {
     for (const Table::Line& line : table.lines) {
-      widths[i] = std::max(widths[i], width(printable(line.cells[i])));
+      widths[i] = std::max(widths[i], std::min(kWidth, width(printable(line.cells[i]))));
     }
-    widest = !table.columns[i].numeric && widths[i] > widths[widest] ? i : widest;
   }
-  const std::size_t total = std::accumulate(widths.begin(), widths.end(), kGap * (widths.size() - 1));
-  if (total > kWidth && widths[widest] > kNarrowestWrap) {
-    widths[widest] -= std::min(total - kWidth, widths[widest] - kNarrowestWrap);
+  for (auto total = std::accumulate(widths.begin(), widths.end(), kGap * (widths.size() - 1)); total > kWidth;
+       --total) {
+    const auto slack = [&](std::size_t i) { return table.columns[i].numeric ? 0 : widths[i]; };
+    std::size_t widest = 0;
+    for (std::size_t i = 1; i < widths.size(); ++i) {
+      widest = slack(i) > slack(widest) ? i : widest;
+    }
+    widths[widest] -= slack(widest) > kNarrowestWrap ? 1 : 0;
   }
   return widths;
 }
@@ -102,11 +105,19 @@ Table::Line titles(const Table& table) {
   return line;
 }
 
-void write_text(std::string& out, Table table) {
+/// Puts what `write` adds between ANSI codes, unless `code` is empty.
+template <typename Write>
+void paint(std::string& out, const std::string& code, const Write& write) {
+  out += code.empty() ? "" : "\x1b[" + code + "m";
+  write();
+  out.insert(out.size() - 1, code.empty() ? "" : "\x1b[0m");
+}
+
+void write_text(std::string& out, Table table, bool colour) {
   table.lines.insert(table.lines.begin(), titles(table));
   const std::vector<std::size_t> widths = column_widths(table);
   for (const Table::Line& line : table.lines) {
-    write_line(out, table, widths, line);
+    paint(out, colour && line.alarming ? "31" : "", [&] { write_line(out, table, widths, line); });
   }
 }
 
@@ -130,7 +141,7 @@ void write_markdown(std::string& out, const Table& table) {
 Table compact(const Table& table) {
   Table kept;
   for (const Table::Line& line : table.lines) {
-    kept.lines.push_back({.note = line.note});
+    kept.lines.push_back({.note = line.note, .alarming = line.alarming});
   }
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const auto has_text = [&](const Table::Line& line) {
@@ -155,22 +166,25 @@ Table with_note_column(Table table) {
   return compact(table);
 }
 
-std::string to_text(const Document& document) {
+std::string to_text(const Document& document, bool colour) {
   std::string out;
-  write_wrapped(out, document.title);
+  const auto write = [&](const std::string& text, const char* code) {
+    paint(out, colour ? code : "", [&] { write_wrapped(out, text); });
+  };
+  write(document.title, "1");
   const Block* previous = nullptr;
   for (const Block& block : document.blocks) {
     const bool after_table = previous != nullptr && std::holds_alternative<Table>(*previous);
     const bool after_paragraph = previous == nullptr || std::holds_alternative<Paragraph>(*previous);
     if (const auto* heading = std::get_if<Heading>(&block)) {
       out += '\n';
-      write_wrapped(out, heading->text);
+      write(heading->text, "1");
     } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
       out += after_table ? "\n" : "";
-      write_wrapped(out, paragraph->text);
+      write(paragraph->text, paragraph->warning ? "33" : "");
     } else if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->lines.empty()) {
       out += after_table || after_paragraph ? "\n" : "";
-      write_text(out, compact(*table));
+      write_text(out, compact(*table), colour);
     } else {
       continue;
     }

@@ -24,6 +24,7 @@ struct Table {
   struct Line {
     std::vector<std::string> cells;  // may stop short of the last column
     std::string note;
+    bool alarming = false;
   };
 
   std::vector<Column> columns;  // one whose cells are all empty is left out
@@ -42,8 +43,9 @@ struct Document {
   std::vector<Block> blocks;
 };
 
-/// For a terminal of 100 columns.
-std::string to_text(const Document& document);
+/// For a terminal of 100 columns. With `colour`, headings are bold, and warnings and alarming lines stand
+/// out.
+std::string to_text(const Document& document, bool colour = false);
 std::string to_markdown(const Document& document);
 
 /// `table` without its empty columns, and with a cell in every column.

@@ -43,6 +43,7 @@ std::string to_json(const results::Verdict& verdict) {
     entry["id"] = each.id;
     entry["verdict"] = to_string(each.finding);
     entry["gated"] = each.gated;
+    entry["verified"] = each.rate && !each.unverified;
     entry["threshold"] = rounded(each.threshold);
     entry["unit"] = each.unit;
     entry["baseline_rate"] = or_null(each.baseline_rate);
@@ -71,6 +72,7 @@ std::string to_json(const results::Comparison& comparison) {
         Json& result = entry["results"].emplace_back();
         if (const Row* row = each.rows[run]) {
           result["status"] = to_string(row->status);
+          result["verified"] = row->verified;
           result["rate"] = row->seconds ? Json(rounded(row->rate())) : Json();
           result["unit"] = row->unit;
           result["timer"] = row->timer;
@@ -108,6 +110,9 @@ std::string to_google_benchmark(const results::Record& record) {
     entry["time_unit"] = "ns";
     if (row.seconds) {
       entry[row.unit == "B/s" ? "bytes_per_second" : "items_per_second"] = rounded(row.rate());
+      if (!row.verified) {
+        entry["label"] = "unverified";
+      }
     } else {
       entry["error_occurred"] = true;
       entry["error_message"] = to_string(row.status) + ": " + row.reason;
@@ -132,7 +137,8 @@ std::string to_github_action(const results::Record& record) {
       entry["range"] =
           "± " + scale.figure(row.rate() * (interval->high - interval->low) / (2 * row.seconds->median));
     }
-    entry["extra"] = time_text(row.seconds->median) + " by the " + row.timer + " timer on " + record.title();
+    entry["extra"] = time_text(row.seconds->median) + " by the " + row.timer + " timer on " + record.title() +
+                     (row.verified ? "" : ", unverified");
   }
   return json_text(std::move(json));
 }
@@ -152,6 +158,9 @@ std::string to_bencher(const results::Record& record) {
     }
     json[row.id] = {{"latency", metric(row.seconds->median * kNanoseconds, times)},
                     {"throughput", metric(row.rate(), rates)}};
+    if (!row.verified) {
+      json[row.id]["unverified"] = metric(1, std::nullopt);
+    }
   }
   return json_text(std::move(json));
 }

@@ -27,7 +27,8 @@ std::string interval_text(const results::Seconds& seconds) {
 
 Table::Line line_for(const Row& row, const results::Run& run) {
   Table::Line line{{row.variant, row.type, size_text(row.n), join(results::assignments(row.params), " ")},
-                   remarks(row)};
+                   remarks(row),
+                   row.status == results::Status::kFailed || row.status == results::Status::kWrong};
   if (row.seconds) {
     const RateScale scale(row.rate(), row.unit);
     line.cells.insert(line.cells.end(),

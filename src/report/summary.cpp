@@ -24,8 +24,8 @@ const Series* best_series(const results::Profile& profile, const std::string& pa
     return std::pair(!series.plateau_caveats().cached, series.plateau());
   };
   for (const auto& [name, series] : profile.series()) {
-    const bool eligible =
-        !series.largest().on_cpu() && results::selected({pattern, "!distribution=*", "!input=*"}, name);
+    const bool eligible = !series.largest().on_cpu() && !series.largest().is_own() &&
+                          results::selected({pattern, "!distribution=*", "!input=*"}, name);
     if (eligible && (best == nullptr || score(series) > score(*best))) {
       best = &series;
     }

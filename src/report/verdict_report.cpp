@@ -30,6 +30,9 @@ std::string tally(const Verdict& verdict) {
 
 std::string notes(const CaseVerdict& each) {
   std::vector<std::string> all = each.notes;
+  if (each.unverified) {
+    all.emplace_back("unverified");
+  }
   if (!each.gated) {
     all.emplace_back("not gated");
   }
@@ -42,7 +45,8 @@ std::string interval_text(const results::Change& change) {
 
 Table::Line line_for(const CaseVerdict& each) {
   Table::Line line{{each.id, to_string(each.finding), each.rate ? rate_text(*each.rate, each.unit) : ""},
-                   notes(each)};
+                   notes(each),
+                   each.blocks()};
   if (each.change) {
     line.cells.insert(line.cells.end(), {change_text(each.change->estimate), interval_text(*each.change),
                                          fmt::format("{:g}%", each.threshold * 100)});

@@ -25,25 +25,69 @@ Row representative(std::vector<Row> measurements) {
   return row;
 }
 
+using Pair = std::array<Row, 2>;
+
+Pair representative(std::vector<Pair> measurements) {
+  const auto broken = std::find_if(measurements.begin(), measurements.end(),
+                                   [](const Pair& pair) { return !pair[0].seconds || !pair[1].seconds; });
+  if (broken != measurements.end()) {
+    return *broken;
+  }
+  std::sort(measurements.begin(), measurements.end(), [](const Pair& a, const Pair& b) {
+    return a[1].rate() / a[0].rate() < b[1].rate() / b[0].rate();
+  });
+  Pair pair = measurements[measurements.size() / 2];
+  pair[0].details["measurements"] = pair[1].details["measurements"] = std::int64_t{std::ssize(measurements)};
+  return pair;
+}
+
+Row& row_of(Record& record, const std::string& id) {
+  return *std::find_if(record.rows.begin(), record.rows.end(), [&](const Row& row) { return row.id == id; });
+}
+
+void in_stages(const std::function<Verdict()>& verdict, const Remeasure& remeasure,
+               const std::function<void(const std::vector<Record>&)>& take) {
+  constexpr int kStages = 2;
+  constexpr int kMeasurementsPerStage = 2;
+  for (int stage = 0; stage < kStages; ++stage) {
+    const std::set<std::string> ids = doubtful(verdict());
+    for (int i = 0; i < kMeasurementsPerStage && !ids.empty(); ++i) {
+      take(remeasure(ids));
+    }
+  }
+}
+
 }  // namespace
 
 void settle_doubts(Record& run, const std::vector<Record>& baseline, const GateRules& rules,
                    const Remeasure& remeasure) {
-  constexpr int kStages = 2;
-  constexpr int kMeasurementsPerStage = 2;
   std::map<std::string, std::vector<Row>> measurements;
-  for (int stage = 0; stage < kStages; ++stage) {
-    const std::set<std::string> ids = doubtful(judge(run, baseline, rules));
-    for (int i = 0; i < kMeasurementsPerStage && !ids.empty(); ++i) {
-      for (const Row& again : remeasure(ids)) {
-        const auto row =
-            std::find_if(run.rows.begin(), run.rows.end(), [&](const Row& r) { return r.id == again.id; });
-        std::vector<Row>& taken = measurements.try_emplace(again.id, 1, *row).first->second;
-        taken.push_back(again);
-        *row = representative(taken);
-      }
+  const auto take = [&](const std::vector<Record>& fresh) {
+    for (const Row& again : fresh.front().rows) {
+      Row& row = row_of(run, again.id);
+      std::vector<Row>& taken = measurements.try_emplace(again.id, 1, row).first->second;
+      taken.push_back(again);
+      row = representative(taken);
     }
-  }
+  };
+  in_stages([&] { return judge(run, baseline, rules); }, remeasure, take);
+}
+
+void settle_doubts(std::span<Record, 2> sides, const GateRules& rules, const Remeasure& remeasure) {
+  std::map<std::string, std::vector<Pair>> measurements;
+  const auto take = [&](const std::vector<Record>& fresh) {
+    const std::vector<Row>& first = fresh.front().rows;
+    const std::vector<Row>& second = fresh.back().rows;
+    for (std::size_t i = 0; i < std::min(first.size(), second.size()) && first[i].id == second[i].id; ++i) {
+      Row& a = row_of(sides[0], first[i].id);
+      Row& b = row_of(sides[1], first[i].id);
+      std::vector<Pair>& taken = measurements.try_emplace(a.id, 1, Pair{a, b}).first->second;
+      taken.push_back({first[i], second[i]});
+      const Pair chosen = representative(taken);
+      std::tie(a, b) = std::tie(chosen[0], chosen[1]);
+    }
+  };
+  in_stages([&] { return judge(sides[1], {sides[0]}, rules); }, remeasure, take);
 }
 
 }  // namespace vkbench::results

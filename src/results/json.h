@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@ inline constexpr std::uint64_t kLargestFile = 64U << 20U;
 inline constexpr std::size_t kMostCases = 100'000;
 
 /// Bytes that are not UTF-8 become U+FFFD.
+void write_json(const Record& record, std::ostream& out);
 std::string to_json(const Record& record);
 std::string to_json(const Host& host, const Device& device);
 

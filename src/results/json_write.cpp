@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "results/json.h"
 #include "results/json_layout.h"
@@ -128,6 +129,19 @@ Json encode(const Device& device) {
   return json;
 }
 
+/// `head`, and under `key` a line for each of `elements`, of which only one at a time is held as JSON.
+template <typename Elements, typename Encode>
+void write_listing(std::ostream& out, const Json& head, const std::string& key, const Elements& elements,
+                   const Encode& encode_one) {
+  const std::string text = dump(head, 2);
+  out << text.substr(0, text.rfind('\n')) << ",\n  \"" << key << "\": [";
+  const char* separator = "\n    ";
+  for (const auto& element : elements) {
+    out << std::exchange(separator, ",\n    ") << dump(encode_one(element), -1);
+  }
+  out << "\n  ]\n}\n";
+}
+
 }  // namespace
 
 std::string valid_utf8(const std::string& text) { return Json::parse(dump(text, -1)).get<std::string>(); }
@@ -142,26 +156,25 @@ std::string json_text(Json document, const std::string& listed) {
   }
   const Json elements = std::move(document[listed]);
   document.erase(listed);
-  std::string text = dump(document, 2);
-  text.replace(text.rfind('\n'), std::string::npos, ",\n  \"" + listed + "\": [");
-  const char* separator = "\n    ";
-  for (const Json& element : elements) {
-    text += std::exchange(separator, ",\n    ") + dump(element, -1);
-  }
-  return text + "\n  ]\n}\n";
+  std::ostringstream text;
+  write_listing(text, document, listed, elements, [](const Json& element) -> const Json& { return element; });
+  return std::move(text).str();
+}
+
+void write_json(const Record& record, std::ostream& out) {
+  const Tool& tool = record.tool;
+  const Json head{{"schema", kSchema},
+                  {"tool", {{"version", tool.version}, {"commit", tool.commit}, {"glslang", tool.glslang}}},
+                  {"run", encode(record.run)},
+                  {"host", encode(record.host)},
+                  {"device", record.device ? encode(*record.device) : Json()}};
+  write_listing(out, head, "results", record.rows, [](const Row& row) { return encode(row); });
 }
 
 std::string to_json(const Record& record) {
-  const Tool& tool = record.tool;
-  Json json{{"schema", kSchema},
-            {"tool", {{"version", tool.version}, {"commit", tool.commit}, {"glslang", tool.glslang}}},
-            {"run", encode(record.run)},
-            {"host", encode(record.host)},
-            {"device", record.device ? encode(*record.device) : Json()}};
-  for (const Row& row : record.rows) {
-    json["results"].push_back(encode(row));
-  }
-  return json_text(std::move(json), "results");
+  std::ostringstream text;
+  write_json(record, text);
+  return std::move(text).str();
 }
 
 std::string to_json(const Host& host, const Device& device) {

@@ -91,6 +91,9 @@ struct Row {
   std::vector<std::string> fallbacks;  // each slower or coarser path that the device forced
 
   bool on_cpu() const { return variant.starts_with("cpu-"); }
+  bool is_own() const {
+    return params.contains("shader");
+  }  // the user's shader, with the user's count of work
 
   /// The rate of an operation that takes `time` seconds.
   double rate_at(double time) const { return static_cast<double>(work) / time; }

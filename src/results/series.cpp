@@ -67,7 +67,7 @@ Profile::Profile(const Record& record) : record_(&record) {
   for (auto& [name, series] : series_) {
     std::sort(series.rows.begin(), series.rows.end(), [](const Row* a, const Row* b) { return a->n < b->n; });
     const std::string ceiling = ceiling_name(series.largest());
-    if (!ceiling.empty() && !series.plateau_caveats().cached) {
+    if (!ceiling.empty() && !series.largest().is_own() && !series.plateau_caveats().cached) {
       ceilings_[ceiling] = std::max(ceilings_[ceiling], series.largest().rate());
     }
   }

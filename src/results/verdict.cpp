@@ -127,6 +127,7 @@ class Judge {
       return verdict;
     }
     verdict.rate = row.rate();
+    verdict.unverified = !row.verified;
     if (known) {
       verdict.notes.emplace_back("listed as a known failure, but it works");
     }
@@ -234,7 +235,7 @@ Decision decide(const Verdict& verdict) {
 Verdict judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules) {
   Verdict verdict{.title = run.title(), .decision = Decision::kUndecided, .baseline_runs = baseline.size()};
   const auto foreign = std::find_if(baseline.begin(), baseline.end(), [&](const Record& old) {
-    return device_key(old.device) != device_key(run.device);
+    return !rules.any_device && device_key(old.device) != device_key(run.device);
   });
   if (baseline.empty() || foreign != baseline.end()) {
     verdict.problems.push_back(

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,7 @@ struct CaseVerdict {
   Finding finding = Finding::kSame;
   bool gated = true;  // whether the finding counts toward the decision
   double threshold = kDefaultThreshold;
+  bool unverified = false;
   std::string unit;
   std::optional<double> baseline_rate;
   std::optional<double> rate;
@@ -58,16 +60,22 @@ struct GateRules {
   std::vector<std::string> filters;
   std::string expected_driver;
   bool gate_cpu = false;
+  bool any_device = false;  // in an A/B run
 };
 
 Verdict judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules);
 
-/// Measures the cases with these ids afresh. It may return fewer rows, as when it is interrupted.
-using Remeasure = std::function<std::vector<Row>(const std::set<std::string>& ids)>;
+/// Measures the cases with these ids afresh. It gives a record for each side, which may have fewer rows,
+/// as after an interrupt.
+using Remeasure = std::function<std::vector<Record>(const std::set<std::string>& ids)>;
 
 /// Measures slower and inconclusive cases twice more, and twice again if the doubt remains. The second
 /// fastest measurement replaces the row, so that neither one disturbed nor one lucky measurement decides.
 void settle_doubts(Record& run, const std::vector<Record>& baseline, const GateRules& rules,
                    const Remeasure& remeasure);
+
+/// The same for two sides that are measured together, of which the first is the baseline. The pair of
+/// measurements with the median ratio replaces the rows.
+void settle_doubts(std::span<Record, 2> sides, const GateRules& rules, const Remeasure& remeasure);
 
 }  // namespace vkbench::results

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace vkbench {
 
@@ -8,6 +9,16 @@ namespace vkbench {
 struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Runs `step`, and puts `place` before the message of the UsageError that it throws.
+template <typename Step>
+auto at(const std::string& place, const Step& step) {
+  try {
+    return step();
+  } catch (const UsageError& error) {
+    throw UsageError(place + ": " + error.what());
+  }
+}
 
 /// There is no loader, no driver, or no device that matches.
 struct NoDevice : std::runtime_error {

@@ -27,6 +27,7 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+  std::ostream& stream() { return stream_; }  // its failures show in commit()
   void commit();
 
  private:

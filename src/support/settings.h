@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +14,8 @@ struct Option {
     kSwitch,     // its value is "true"
     kValue,      // given at most once
     kRepeated,   // given any number of times
+    kNamed,      // NAME=VALUE, any number of times; in a scenario also an object
+    kGroups,     // in scenarios only: objects of `members`
     kArgument,   // one optional positional argument
     kArguments,  // one or more positional arguments
   };
@@ -21,13 +24,17 @@ struct Option {
   Kind kind = Kind::kValue;
   std::string value_name;
   std::string help;
-  std::string aliases;      // further spellings of the flag: "-n"
-  std::string environment;  // a variable that gives the value when the flag does not
+  std::string aliases;          // further spellings of the flag: "-n"
+  std::string environment;      // a variable that gives the value when the flag does not
+  std::vector<Option> members;  // a scenario may give an object of these, or a list of objects, as the value
+  std::vector<std::string> choices;  // for the shells to complete
 };
 
 /// The options that were given, as the text that the user wrote.
 struct Settings {
   std::map<std::string, std::vector<std::string>> values;
+  std::map<std::string, std::vector<Settings>> groups;  // of options that have members
+  std::filesystem::path folder;                         // where relative paths start
 
   bool has(const std::string& name) const { return values.contains(name); }
   bool is_on(const std::string& name) const { return one(name) == "true"; }

@@ -57,12 +57,12 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 std::string suggest(std::string_view word, const std::vector<std::string>& valid) {
   const std::string typed = lower_case(word);
   const auto nearest = std::min_element(valid.begin(), valid.end(), [&](const auto& a, const auto& b) {
-    return edit_distance(typed, a) < edit_distance(typed, b);
+    return edit_distance(typed, lower_case(a)) < edit_distance(typed, lower_case(b));
   });
-  if (nearest != valid.end() && edit_distance(typed, *nearest) <= (nearest->size() + 1) / 2) {
+  if (nearest != valid.end() && edit_distance(typed, lower_case(*nearest)) <= (nearest->size() + 1) / 2) {
     return fmt::format("did you mean \"{}\"? Valid: {}", *nearest, join(valid));
   }
-  return "valid: " + join(valid);
+  return valid.empty() ? "there are none" : "valid: " + join(valid);
 }
 
 std::string bytes_text(std::uint64_t bytes) {

@@ -47,6 +47,7 @@ TEST_F(Governor, AHotDeviceIsLoadedForSecondsInAll) {
     pacer.recover();
   }
   EXPECT_LT(loaded, 10);
+  EXPECT_NEAR(pacer.speed(), 0.6, 1e-6);
 }
 
 }  // namespace

@@ -111,12 +111,11 @@ struct Machine {
       slowed = 1 + trial % kCases;
       Record record = run();
       settle_doubts(record, baseline, rules, [&](const std::set<std::string>& ids) {
-        std::vector<Row> rows;
-        rows.reserve(ids.size());
+        std::vector<Record> fresh(1);
         for (const std::string& id : ids) {
-          rows.push_back(measure(std::stoull(id.substr(id.find('=') + 1))));
+          fresh[0].rows.push_back(measure(std::stoull(id.substr(id.find('=') + 1))));
         }
-        return rows;
+        return fresh;
       });
       ++counts[judge(record, baseline, rules).decision];
     }

@@ -1,0 +1,165 @@
+#include "benchmarks/contents.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace vkbench::benchmarks {
+namespace {
+
+using spirv::Scalar;
+
+/// Calls `visit` with the offset and the type of each number that lies within those bytes.
+template <typename Visit>
+void for_numbers(const spirv::Layout& layout, std::uint64_t begin, std::uint64_t end, const Visit& visit) {
+  const auto visit_all = [&](const std::vector<spirv::Field>& fields, std::uint64_t base) {
+    for (const spirv::Field& field : fields) {
+      if (const std::uint64_t at = base + field.offset; at >= begin && at + field.type.bytes <= end) {
+        visit(at, field.type);
+      }
+    }
+  };
+  visit_all(layout.head, 0);
+  const std::uint64_t skipped = (std::max(begin, layout.start) - layout.start) / layout.stride;
+  for (std::uint64_t base = layout.start + skipped * layout.stride; base < end && !layout.element.empty();
+       base += layout.stride) {
+    visit_all(layout.element, base);
+  }
+}
+
+std::map<std::string, Scalar> scalars() {
+  std::map<std::string, Scalar> all;
+  for (const char kind : {'f', 'i', 'u'}) {
+    for (std::uint32_t bytes = kind == 'f' ? 2 : 1; bytes <= 8; bytes *= 2) {
+      all[Scalar{kind, bytes}.name()] = {kind, bytes};
+    }
+  }
+  return all;
+}
+
+void apply_word(const std::string& word, const Variables& variables, Contents& contents) {
+  const std::string lower = lower_case(word);
+  if (const auto types = scalars(); types.contains(lower)) {
+    contents.layout = spirv::Layout::array_of(types.at(lower));
+  } else if (lower.starts_with("random(") && lower.ends_with(')') && lower.find(',') != std::string::npos) {
+    const std::string bounds = word.substr(7, word.size() - 8);
+    contents.range = {evaluate(bounds.substr(0, bounds.find(',')), variables),
+                      evaluate(bounds.substr(bounds.find(',') + 1), variables)};
+    contents.random = true;
+  } else if (lower == "random" || lower == "zeros") {
+    contents.random = lower == "random";
+  } else {
+    std::vector<std::string> valid = keys_of(types);
+    valid.insert(valid.begin(), {"zeros", "random", "random(LOW,HIGH)"});
+    throw UsageError("unknown contents \"" + word + "\"; " + suggest(word, valid));
+  }
+}
+
+void check_range(const Contents::Range& range, const spirv::Layout& layout) {
+  for (const auto* fields : {&layout.head, &layout.element}) {
+    for (const spirv::Field& field : *fields) {
+      const Scalar type = field.type;
+      if (range.low >= range.high || !type.holds(range.low) ||
+          !type.holds(range.high - (type.is_float() ? 0 : 1))) {
+        throw UsageError(
+            fmt::format("random({},{}) is no range of {} values", range.low, range.high, type.name()));
+      }
+    }
+  }
+}
+
+void store_random(std::uint64_t bits, Scalar type, const std::optional<Contents::Range>& range,
+                  std::byte* to) {
+  if (!range && !type.is_float()) {
+    std::memcpy(to, &bits, type.bytes);
+    return;
+  }
+  // No more digits than the type has, so that the default range does not round up to its end.
+  const int digits = !type.is_float() || type.bytes == 8 ? 53 : type.bytes == 4 ? 24 : 11;
+  const double fraction =
+      static_cast<double>(bits >> (64 - digits)) / static_cast<double>(std::uint64_t{1} << digits);
+  const auto [low, high] = range.value_or(Contents::Range{0, 1});
+  const double value = low + fraction * (high - low);
+  type.store(type.is_float() ? value : std::min(std::floor(value), high - 1), to);
+}
+
+bool is_close(const std::byte* expected, const std::byte* actual, Scalar type, const Tolerance& tolerance) {
+  if (!type.is_float()) {
+    return std::memcmp(expected, actual, type.bytes) == 0;
+  }
+  const double relative = tolerance.relative.value_or(type.bytes == 2   ? 1e-2
+                                                      : type.bytes == 4 ? 1e-5
+                                                                        : 1e-12);
+  const double wanted = type.load(expected);
+  const double got = type.load(actual);
+  if (!std::isfinite(wanted)) {
+    return wanted == got || (std::isnan(wanted) && std::isnan(got));
+  }
+  return std::abs(got - wanted) <= tolerance.absolute + relative * std::abs(wanted);
+}
+
+}  // namespace
+
+Contents parse_contents(const std::string& text, const spirv::Layout& layout, const Variables& variables,
+                        const std::filesystem::path& folder) {
+  Contents contents{.layout = layout};
+  if (text.starts_with('@')) {
+    contents.file = folder / text.substr(1);
+    contents.bytes = input_bytes(*contents.file);
+    return contents;
+  }
+  const std::vector<std::string> words = split(text, ':');
+  contents.bytes = evaluate_count(words.front(), variables);
+  std::for_each(words.begin() + 1, words.end(),
+                [&](const auto& word) { apply_word(word, variables, contents); });
+  if (contents.range) {
+    check_range(*contents.range, contents.layout);
+  }
+  return contents;
+}
+
+Source<std::byte> source_of(const Contents& contents, std::uint64_t seed) {
+  return [&contents, seed](std::uint64_t first, std::span<std::byte> chunk) {
+    std::fill(chunk.begin(), chunk.end(), std::byte{});
+    chunk =
+        chunk.first(std::min<std::uint64_t>(chunk.size(), contents.bytes - std::min(first, contents.bytes)));
+    if (contents.file) {
+      read_file_part(*contents.file, first, chunk);
+    } else if (contents.random) {
+      for_ranges(chunk.size(), [&](std::size_t begin, std::size_t end) {
+        for_numbers(contents.layout, first + begin, first + end, [&](std::uint64_t at, Scalar type) {
+          store_random(random_bits(seed, at), type, contents.range, &chunk[at - first]);
+        });
+      });
+    }
+  };
+}
+
+Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte>& output,
+                       const spirv::Layout& layout, const Tolerance& tolerance) {
+  const bool is_array = layout.head.empty() && layout.element.size() == 1;
+  Mismatch mismatch;
+  std::vector<std::byte> wanted;
+  output([&](std::uint64_t first, std::span<const std::byte> actual) {
+    wanted.resize(actual.size());
+    expected(first, wanted);
+    if (mismatch || std::memcmp(wanted.data(), actual.data(), actual.size()) == 0) {
+      return;
+    }
+    for_numbers(layout, first, first + actual.size(), [&](std::uint64_t at, Scalar type) {
+      if (!mismatch && !is_close(&wanted[at - first], &actual[at - first], type, tolerance)) {
+        mismatch = fmt::format("{} {}: expected {}, got {}", is_array ? "index" : "byte",
+                               is_array ? at / layout.stride : at, type.text(&wanted[at - first]),
+                               type.text(&actual[at - first]));
+      }
+    });
+  });
+  return mismatch;
+}
+
+}  // namespace vkbench::benchmarks

@@ -1,0 +1,306 @@
+#include "benchmarks/program.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "benchmarks/program_step.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace vkbench::benchmarks {
+namespace {
+
+using Kind = Option::Kind;
+
+constexpr std::size_t kMostSteps = 1000;
+constexpr std::array<std::pair<const char*, const char*>, 3> kWorkUnits{
+    {{"bytes", "B/s"}, {"flops", "FLOP/s"}, {"operations", "OP/s"}}};
+
+/// Those that a step may have for itself.
+std::vector<Option> step_options() {
+  std::vector<Option> options = glsl_options();
+  options.insert(options.begin(), {"file", Kind::kArgument, "FILE", "A compute shader: SPIR-V or GLSL"});
+  options.insert(
+      options.end(),
+      {{"constant", Kind::kNamed, "NAME=EXPRESSIONS", "A push or specialization constant; a list is swept",
+        "-c"},
+       {"bind", Kind::kNamed, "BINDING=BUFFER", "Bind a buffer that has another name than in the shader"},
+       {"grid", Kind::kRepeated, "EXPRESSIONS", "Workgroups in x; default ceil(n/local_x)"},
+       {"grid-y", Kind::kRepeated, "EXPRESSIONS", "Workgroups in y; default 1"},
+       {"grid-z", Kind::kRepeated, "EXPRESSIONS", "Workgroups in z; default 1"}});
+  return options;
+}
+
+void require_known(const std::string& kind, const Point::Named& given, const std::set<std::string>& known) {
+  for (const auto& [name, value] : given) {
+    if (!known.contains(name)) {
+      throw UsageError(fmt::format("there is no {} \"{}\"{}", kind, name,
+                                   known.empty() ? "" : "; " + suggest(name, {known.begin(), known.end()})));
+    }
+  }
+}
+
+/// What the cases of one entry share.
+struct Shared {
+  const Settings& settings;
+  Shaders shaders;
+  std::map<std::filesystem::path, std::uint64_t> hashes;
+};
+
+class Builder {
+ public:
+  Builder(Case& c, const Point& point, Shared& shared)
+      : case_(c), point_(point), shared_(shared), settings_(shared.settings) {
+    if (c.n) {
+      variables_["n"] = std::to_string(*c.n);
+    }
+    if (point.named("let").contains("n")) {
+      throw UsageError("let: n is the size; give it with --size");
+    }
+    variables_.merge(point.named("let"));
+    everywhere_ = variables_;
+    everywhere_.merge(point.named("constant"));
+    everywhere_.merge(point.named("define"));
+  }
+
+  void build() {
+    if (settings_.groups.contains("dispatches") && settings_.has("file")) {
+      throw UsageError("give either a file or dispatches");
+    }
+    add_steps("dispatches", settings_.all("file"), program_.steps);
+    add_steps("reference", settings_.all("reference"), program_.reference);
+    require_known("constant", point_.named("constant"), names_.constants);
+    require_known("binding", point_.named("buffer"), names_.buffers);
+    require_known("binding", point_.named("bind"), names_.buffers);
+    mark_restored();
+    take_checks();
+    take_work();
+    case_.params.insert(point_.params.begin(), point_.params.end());
+    case_.params["shader"] = shader_name(settings_, program_.steps.front().shader->module->files.front());
+    take_input_hash();
+    case_.program = std::make_shared<const Program>(std::move(program_));
+  }
+
+ private:
+  void add_steps(const std::string& key, const std::vector<std::string>& file,
+                 std::vector<Program::Step>& steps) {
+    if (!settings_.groups.contains(key)) {
+      if (!file.empty() || key == "dispatches") {
+        steps.push_back(make(file.empty() ? Settings{} : Settings{{{"file", file}}}));
+      }
+      return;
+    }
+    if (settings_.groups.at(key).size() > kMostSteps) {
+      throw UsageError(fmt::format("{}: there are more than the limit of {}", key, kMostSteps));
+    }
+    for (const Settings& own : settings_.groups.at(key)) {
+      steps.push_back(at(fmt::format("{}[{}]", key, steps.size()), [&] { return make(own); }));
+    }
+  }
+
+  Program::Step make(Settings own) {
+    const std::vector<Point> points = sweep(own, step_options());
+    if (points.size() > 1) {
+      throw UsageError("a dispatch takes single values; sweep a variable of \"let\", and use that here");
+    }
+    Point point = points.front();
+    for (const auto& [option, named] : point_.values) {
+      point.values[option].insert(named.begin(), named.end());
+    }
+    own.folder = settings_.folder;
+    for (const std::string& folder : settings_.all("include")) {
+      own.values["include"].push_back(folder);
+    }
+    NamesInUse names;
+    Program::Step step = make_step(own, point, variables_, shared_.shaders, names);
+    names.buffers = step.shader->unused_names;
+    for (const spirv::Binding& binding : step.shader->bindings) {
+      names.buffers.insert(binding.names.begin(), binding.names.end());
+      step.buffers.push_back(buffer_for(binding, point.named("bind"), *step.shader->module));
+    }
+    require_known("constant", points.front().named("constant"), names.constants);
+    require_known("binding", points.front().named("bind"), names.buffers);
+    names_.constants.merge(names.constants);
+    names_.buffers.merge(names.buffers);
+    const auto& files = step.shader->module->files;
+    case_.files.insert(case_.files.end(), files.begin(), files.end());
+    return step;
+  }
+
+  std::size_t buffer_for(const spirv::Binding& binding, const Point::Named& binds,
+                         const spirv::Module& module) {
+    const Point::Named given = point_.named("buffer");
+    const auto found = std::find_if(binding.names.begin(), binding.names.end(), [&](const std::string& name) {
+      return binds.contains(name) || given.contains(name);
+    });
+    const std::string name = found == binding.names.end() ? binding.names.front()
+                             : binds.contains(*found)     ? binds.at(*found)
+                                                          : *found;
+    if (!given.contains(name)) {
+      throw UsageError(
+          fmt::format("{0} needs a buffer for \"{1}\" (set {2}, binding {3}); add --buffer {1}=BYTES",
+                      module.quoted(), name, binding.set, binding.number));
+    }
+    const std::size_t index = index_of(name);
+    if (index == program_.buffers.size()) {
+      program_.buffers.push_back({name, at("buffer " + name, [&] {
+                                    return parse_contents(substitute(given.at(name), everywhere_),
+                                                          binding.layout, everywhere_, settings_.folder);
+                                  })});
+      names_.buffers.insert(name);
+    }
+    const std::uint64_t least = std::max<std::uint64_t>(binding.least_bytes, 1);
+    if (const std::uint64_t bytes = program_.buffers[index].initial.bytes; bytes < least) {
+      throw UsageError(fmt::format("buffer {} has {} bytes, and {} declares at least {}", name, bytes,
+                                   module.quoted(), least));
+    }
+    return index;
+  }
+
+  /// The count of buffers if there is none of that name.
+  std::size_t index_of(const std::string& name) const {
+    const auto& buffers = program_.buffers;
+    return std::find_if(buffers.begin(), buffers.end(), [&](const auto& b) { return b.name == name; }) -
+           buffers.begin();
+  }
+
+  /// The buffers that `steps` may write, and those that they may read before any step has written them.
+  static std::pair<std::set<std::size_t>, std::set<std::size_t>> accesses(
+      const std::vector<Program::Step>& steps) {
+    std::set<std::size_t> written;
+    std::set<std::size_t> read_first;
+    for (const Program::Step& step : steps) {
+      std::set<std::size_t> writes;
+      for (std::size_t i = 0; i < step.buffers.size(); ++i) {
+        if (step.shader->bindings[i].reads && !written.contains(step.buffers[i])) {
+          read_first.insert(step.buffers[i]);
+        }
+        if (step.shader->bindings[i].writes) {
+          writes.insert(step.buffers[i]);
+        }
+      }
+      written.merge(writes);
+    }
+    return {written, read_first};
+  }
+
+  void mark_restored() {
+    const auto [written, read_first] = accesses(program_.steps);
+    for (const std::size_t index : written) {
+      program_.buffers[index].restored = read_first.contains(index);
+    }
+  }
+
+  void take_expected(const std::string& name, const std::string& file) {
+    if (index_of(name) == program_.buffers.size()) {
+      throw UsageError("no shader uses a buffer of that name");
+    }
+    Program::Buffer& buffer = program_.buffers[index_of(name)];
+    const std::filesystem::path path =
+        settings_.folder / substitute(file.substr(file.starts_with('@') ? 1 : 0), everywhere_);
+    if (const std::uint64_t bytes = input_bytes(path); bytes != buffer.initial.bytes) {
+      throw UsageError(
+          fmt::format("\"{}\" has {} bytes, and the buffer {}", path.string(), bytes, buffer.initial.bytes));
+    }
+    buffer.expected = case_.files.emplace_back(path);
+    buffer.compared = true;
+  }
+
+  void take_checks() {
+    for (const std::size_t index : accesses(program_.reference).first) {
+      program_.buffers[index].compared = std::any_of(
+          program_.steps.begin(), program_.steps.end(),
+          [&](const auto& step) { return std::count(step.buffers.begin(), step.buffers.end(), index) > 0; });
+    }
+    const auto compares = [&] {
+      return std::any_of(program_.buffers.begin(), program_.buffers.end(),
+                         [](const auto& b) { return b.compared; });
+    };
+    if (!program_.reference.empty() && !compares()) {
+      throw UsageError("the reference writes none of the kernel's buffers");
+    }
+    for (const auto& expected : point_.named("expect")) {
+      at("expect " + expected.first, [&] { take_expected(expected.first, expected.second); });
+    }
+    const auto tolerance = [&](const std::string& option) -> std::optional<double> {
+      const auto text = settings_.one(option);
+      if (!text) {
+        return std::nullopt;
+      }
+      const double value = at(option, [&] { return evaluate(*text, everywhere_); });
+      if (value < 0 || !compares()) {
+        throw UsageError(option + (value < 0 ? " cannot be negative" : " needs --expect or --reference"));
+      }
+      return value;
+    };
+    program_.tolerance = {tolerance("tolerance"), tolerance("absolute-tolerance").value_or(0)};
+  }
+
+  void take_work() {
+    for (const auto& work : kWorkUnits) {
+      if (const auto expression = point_.one(work.first)) {
+        if (!std::exchange(case_.own_unit, work.second).empty()) {
+          throw UsageError("give one of bytes, flops and operations");
+        }
+        program_.work = at(work.first, [&] { return evaluate_count(*expression, everywhere_); });
+      }
+    }
+  }
+
+  void take_input_hash() {
+    std::uint64_t hash = 0;
+    for (const auto& [name, text] : point_.named("buffer")) {
+      if (index_of(name) < program_.buffers.size()) {
+        if (const auto& file = program_.buffers[index_of(name)].initial.file) {
+          const auto known = shared_.hashes.find(case_.files.emplace_back(*file));
+          hash = mix(hash) ^
+                 (known != shared_.hashes.end() ? known->second : shared_.hashes[*file] = hash_file(*file));
+          case_.params["input"] = fmt::format("{:016x}", hash);
+        }
+      }
+    }
+  }
+
+  Case& case_;
+  const Point& point_;
+  Shared& shared_;
+  const Settings& settings_;
+  Variables variables_;   // those that every step starts with
+  Variables everywhere_;  // for what belongs to no step
+  NamesInUse names_;
+  Program program_;
+};
+
+}  // namespace
+
+std::vector<Option> program_options() {
+  std::vector<Option> options = step_options();
+  options.insert(
+      options.end(),
+      {{"buffer", Kind::kNamed, "NAME=CONTENTS", "BYTES[:zeros|random|random(LOW,HIGH)][:TYPE], or @FILE",
+        "-b"},
+       {"let", Kind::kNamed, "NAME=EXPRESSIONS", "A variable for other expressions; a list is swept"},
+       {"bytes", Kind::kRepeated, "EXPRESSIONS", "The work of a launch, for a rate in B/s"},
+       {"flops", Kind::kRepeated, "EXPRESSIONS", "The same for FLOP/s"},
+       {"operations", Kind::kRepeated, "EXPRESSIONS", "The same for OP/s; without any, launches/s"},
+       {"expect", Kind::kNamed, "BUFFER=FILE", "What a buffer has to hold after one launch"},
+       {.name = "reference",
+        .value_name = "FILE",
+        .help = "A shader that has to give the same output",
+        .members = step_options()},
+       {"tolerance", Kind::kValue, "FRACTION", "Of each expected float; default 1e-5 for f32"},
+       {"absolute-tolerance", Kind::kValue, "NUMBER", "Allowed on top of that; default 0"},
+       {.name = "dispatches", .kind = Kind::kGroups, .members = step_options()},
+       name_option()});
+  return options;
+}
+
+void take_programs(std::vector<Case>& cases, const Settings& settings) {
+  Shared shared{settings};
+  multiply(cases, sweep(settings, program_options()),
+           [&](Case& c, const Point& point) { Builder(c, point, shared).build(); });
+}
+
+}  // namespace vkbench::benchmarks

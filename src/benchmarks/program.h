@@ -1,0 +1,43 @@
+// What `kernel` runs for one case, with every expression evaluated. docs/own-kernels.md describes the
+// options.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "benchmarks/contents.h"
+#include "benchmarks/own_shader.h"
+
+namespace vkbench::benchmarks {
+
+struct Program {
+  struct Buffer {
+    std::string name;
+    Contents initial;
+    std::optional<std::filesystem::path> expected;
+    bool restored = false;  // before each sample, since the steps read what they also overwrite
+    bool compared = false;  // with the expected file, or else with what the reference leaves
+  };
+
+  struct Step {
+    std::shared_ptr<const spirv::Specialized> shader;
+    std::array<std::uint64_t, 3> groups{};
+    std::vector<std::byte> push_constants;
+    std::vector<std::size_t> buffers;  // for each of the shader's bindings
+  };
+
+  std::vector<Buffer> buffers;
+  std::vector<Step> steps;
+  std::vector<Step> reference;
+  std::uint64_t work = 1;
+  Tolerance tolerance;
+};
+
+std::vector<Option> program_options();
+
+/// Gives each case its program, one for each point of the sweep. Throws UsageError.
+void take_programs(std::vector<Case>& cases, const Settings& settings);
+
+}  // namespace vkbench::benchmarks

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include "benchmarks/own_shader.h"
+#include "cli/device_commands.h"
+#include "cli/device_flags.h"
+#include "cli/gate.h"
+#include "cli/measuring.h"
+#include "results/pattern.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace vkbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Option::Kind;
+
+/// The options that can be given twice, once for each side.
+const std::vector<std::string> kOfEachSide{"shader", "file", "driver", "device", "label"};
+
+bool is_of_each_side(const std::string& name) {
+  return std::count(kOfEachSide.begin(), kOfEachSide.end(), name) > 0;
+}
+
+std::vector<Option> options_of(const Measuring& measuring) {
+  std::vector<Option> options =
+      joined({measuring.options,
+              run_options(),
+              {{"output", Kind::kRepeated, "[FORMAT:]FILE", "ab.json writes ab.a.json and ab.b.json", "-o"},
+               {"format", Kind::kValue, "FORMAT",
+                "Of the verdict on standard output: table, markdown, json, junit"}},
+              gate_options(),
+              device_options()});
+  std::erase_if(options, [](const Option& option) {
+    return option.name == "baseline" || option.name == "dump" || option.name == "pipeline-cache" ||
+           option.name == "disassembly";
+  });
+  for (Option& option : options) {
+    if (is_of_each_side(option.name)) {
+      option.kind = option.kind == Kind::kArgument ? Kind::kArguments : Kind::kRepeated;
+      option.help += "; twice for A and B";
+    }
+  }
+  return options;
+}
+
+/// By what the sides differ in. A file is named without its folder, since people publish results.
+std::string label_of(const Settings& both, std::size_t side) {
+  std::vector<std::string> parts;
+  for (const std::string& name : kOfEachSide) {
+    if (both.all(name).size() == 2) {
+      parts.push_back((name == "device" ? "device " : "") +
+                      fs::path(both.all(name)[side]).filename().string());
+    }
+  }
+  return (side == 0 ? "A: " : "B: ") + join(parts);
+}
+
+Settings settings_of(const Settings& both, std::size_t side) {
+  Settings own = both;
+  for (auto& [name, values] : own.values) {
+    if (is_of_each_side(name)) {
+      values = {side == 0 ? values.front() : values.back()};
+    }
+  }
+  own.values.try_emplace("label", 1, label_of(both, side));
+  own.values["format"] = {"none"};
+  for (std::string& output : own.values["output"]) {
+    output.insert(output.size() - fs::path(output).extension().string().size(), side == 0 ? ".a" : ".b");
+  }
+  // The gate pairs rows by their ids.
+  for (const char* option : {"shader", "file"}) {
+    if (const std::vector<std::string> files = both.all(option); !files.empty()) {
+      const std::string a = benchmarks::shader_name(both, files.front());
+      const std::string b = benchmarks::shader_name(both, files.back());
+      own.values["name"] = {a == b ? a : a + "-or-" + b};
+    }
+  }
+  return own;
+}
+
+void require_two_sides(const Settings& both) {
+  bool differ = false;
+  for (const std::string& name : kOfEachSide) {
+    if (both.all(name).size() > 2) {
+      throw UsageError("ab has two sides, and " + name + " is given more than twice");
+    }
+    differ = differ || (both.all(name).size() == 2 && name != "label");
+  }
+  if (!differ) {
+    throw UsageError("ab needs two sides: give the shader, --device or --driver twice");
+  }
+}
+
+/// The gate looks for failures only in the run that it judges.
+void blame_first_side(const results::Record& first, results::Verdict& verdict) {
+  for (const results::Row& row : first.rows) {
+    const bool broken = row.status == results::Status::kFailed || row.status == results::Status::kWrong;
+    if (broken && !results::known_failure(first.run, row.id)) {
+      verdict.problems.push_back(first.title() + " is broken in " + row.id + ": " + row.reason);
+      verdict.decision = results::Decision::kBroken;
+    }
+  }
+}
+
+ExitCode ab(const Measuring& measuring, const Settings& both) {
+  require_two_sides(both);
+  results::GateRules rules = parse_rules(both);
+  rules.any_device = true;
+  std::vector<Request> sides{measuring.request(settings_of(both, 0)),
+                             measuring.request(settings_of(both, 1))};
+  if (!std::ranges::equal(sides[0].jobs, sides[1].jobs, {}, &measure::Job::id, &measure::Job::id)) {
+    throw UsageError("the two shaders use different input files, so they have no case in common");
+  }
+  Run run(std::move(sides), true);
+  const Destinations destinations(verdict_formats(), both.one("format"), both.all("verdict"), run.files());
+  if (!run.open()) {
+    return ExitCode::kDone;
+  }
+  run.measure();
+  const std::span<results::Record, 2> records(run.records());
+  if (records[0].run.complete && records[1].run.complete) {
+    results::settle_doubts(records, rules,
+                           [&](const std::set<std::string>& ids) { return run.measure_again(ids); });
+  }
+  return run.finish([&] {
+    results::Verdict verdict = results::judge(records[1], {records[0]}, rules);
+    verdict.title += " against " + records[0].title();
+    blame_first_side(records[0], verdict);
+    return deliver(verdict, destinations, std::cout);
+  });
+}
+
+std::string example_of(const Measuring& measuring) {
+  const auto takes = [&](const std::string& name) {
+    return std::any_of(measuring.options.begin(), measuring.options.end(),
+                       [&](const Option& o) { return o.name == name; });
+  };
+  return "vkbench ab " + measuring.name +
+         (takes("shader") ? " --shader old.comp --shader new.comp"
+          : takes("file") ? " old.comp new.comp -n 1M --buffer data=4*n:random"
+                          : " --driver old_icd.json --driver new_icd.json");
+}
+
+}  // namespace
+
+Command ab_command() {
+  Command command{"ab", "Judge B against A in alternating rounds: two shaders, devices or drivers",
+                  "vkbench ab saxpy --shader old.comp --shader new.comp -o ab.json"};
+  for (const Measuring& measuring : joined<Measuring>({{scenario_measuring()}, benchmark_measurings()})) {
+    command.subcommands.push_back({measuring.name, measuring.summary, example_of(measuring),
+                                   options_of(measuring),
+                                   [measuring](const Settings& both) { return ab(measuring, both); }});
+  }
+  return command;
+}
+
+}  // namespace vkbench::cli

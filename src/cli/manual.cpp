@@ -1,0 +1,33 @@
+#include "cli/manual.h"
+
+#include <iostream>
+
+#include "measure/options.h"
+
+namespace vkbench::cli {
+
+std::vector<std::pair<std::string, const Command*>> all_commands(const Command& program) {
+  std::vector<std::pair<std::string, const Command*>> all{{program.name, &program}};
+  for (const Command& subcommand : program.subcommands) {
+    for (const auto& [path, command] : all_commands(subcommand)) {
+      all.emplace_back(program.name + " " + path, command);
+    }
+  }
+  return all;
+}
+
+Command manual_command(const Command& program) {
+  return {
+      "manual",
+      "Print the man page, or completions for bash or zsh",
+      "source <(vkbench manual bash)",
+      {{"what", Option::Kind::kArgument, "man|bash|zsh", "Default: man"}},
+      [&program](const Settings& settings) {
+        const std::string what =
+            measure::parse_choice("manual", settings.one("what").value_or("man"), {"man", "bash", "zsh"});
+        std::cout << (what == "man" ? man_page : what == "bash" ? bash_completion : zsh_completion)(program);
+        return ExitCode::kDone;
+      }};
+}
+
+}  // namespace vkbench::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <iosfwd>
+
+namespace vkbench::cli {
+
+bool is_terminal(const std::ostream& out);
+
+/// A terminal, unless NO_COLOR is set or TERM says that it knows no escape codes.
+bool takes_colour(const std::ostream& out);
+
+}  // namespace vkbench::cli

@@ -1,0 +1,87 @@
+#include "measure/site.h"
+
+#include <fmt/format.h>
+
+#include "measure/host.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace vkbench::measure {
+namespace {
+
+/// Staging and the harness's own buffers.
+constexpr std::uint64_t kOverheadBytes = 3 * gpu::kStagingBytes;
+
+}  // namespace
+
+Site::Site(std::optional<gpu::Adapter> adapter, gpu::DeviceOptions options)
+    : adapter_(std::move(adapter)), options_(std::move(options)) {
+  if (adapter_) {
+    try {
+      bench_ = std::make_unique<Bench>(*adapter_, options_);
+    } catch (const gpu::Error& error) {
+      throw NoDevice(fmt::format("cannot open {}: {}", adapter_->name(), error.what()));
+    }
+    device_memory_ = gpu::available_device_memory(*adapter_);
+  }
+  host_memory_ = available_host_memory();
+}
+
+Bench* Site::bench_for(const Job& job) {
+  if (job.on_device() && !bench_) {
+    bench_ = std::make_unique<Bench>(*adapter_, options_);
+  }
+  return job.on_device() ? bench_.get() : nullptr;
+}
+
+benchmarks::Needs Site::needs_of(const Job& job) const {
+  benchmarks::Needs needs = job.what.benchmark->needs(job.what);
+  if (job.on_device() && adapter_->type() != "discrete") {
+    needs.host_bytes += needs.device_bytes;
+  }
+  return needs;
+}
+
+void Site::require_room(const Job& job) const {
+  const benchmarks::Needs needs = needs_of(job);
+  const auto require = [&](std::uint64_t bytes, std::uint64_t available, const char* kind) {
+    const std::uint64_t total =
+        (job.side ? 2 : 1) * bytes + kOverheadBytes + (job.what.cold ? kBallastBytes : 0);
+    if (total > available) {
+      throw Unsupported(fmt::format("it needs {} of {}, and {} is available", bytes_text(total), kind,
+                                    bytes_text(available)));
+    }
+  };
+  if (job.on_device()) {
+    gpu::require_buffer_size(*adapter_, needs.largest_buffer);
+    require(needs.device_bytes, device_memory_, "device memory");
+  }
+  require(needs.host_bytes, host_memory_, "host memory");
+}
+
+bool Site::fits(const Job& job) const {
+  if ((!job.on_device() || adapter_->is_software()) && job.what.n > job.what.variant->largest_on_cpu) {
+    return false;
+  }
+  try {
+    require_room(job);
+    return true;
+  } catch (const Unsupported&) {
+    return false;
+  }
+}
+
+bool Site::can_share(const benchmarks::Needs& needs) const {
+  return needs.device_bytes <= device_memory_ / 4 && needs.host_bytes <= host_memory_ / 4;
+}
+
+void Site::tidy(bool halted) {
+  if (bench_ && halted) {
+    abandoned_ = abandoned_ || bench_->device().api().abandoned;
+    bench_.reset();
+  } else if (bench_) {
+    bench_->device().pipelines().save_cache();
+  }
+}
+
+}  // namespace vkbench::measure

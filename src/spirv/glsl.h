@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "spirv/module.h"
+
+namespace vkbench::spirv {
+
+/// Compiles the text of `module`'s first file into its code, and adds the files that it includes.
+/// Throws UsageError with the compiler's messages.
+void compile_glsl(const std::string& text, const GlslOptions& options, Module& module);
+
+}  // namespace vkbench::spirv

@@ -1,0 +1,62 @@
+#include "support/expression.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "spirv/scalar.h"
+#include "support/error.h"
+
+namespace vkbench {
+namespace {
+
+TEST(Expression, FollowsTheUsualPrecedence) {
+  const Variables variables{{"n", "1000"}, {"half", "n / 2"}};
+  const std::map<std::string, double> values{{"2 + 3 * 4", 14}, {"10 - 3 - 2", 5}, {"2^3^2", 512},
+                                             {"-2^2", -4},      {"8 / 4 / 2", 1},  {"7 % 4", 3},
+                                             {"1.5K", 1536},    {"0x10", 16},      {"ceil(n/64)", 16},
+                                             {"2*half", 1000},  {"5 - 2 * 2", 1},  {"min(n, 3)", 3}};
+  for (const auto& [text, value] : values) {
+    EXPECT_EQ(evaluate(text, variables), value) << text;
+  }
+  EXPECT_EQ(substitute("a{n}{half}{other}", variables), "a1000500{other}");
+}
+
+TEST(Expression, AnyTextGivesAFiniteNumberOrAUsageError) {
+  const Variables variables{{"n", "8"}, {"a", "b+b"}, {"b", "a+a"}};
+  const std::vector<std::string> pieces{"n", "a", "0", "1", "9", ".",    "+", "-", "*",
+                                        "/", "^", "(", ")", ",", "min(", "K", " "};
+  std::mt19937 random(3);
+  int accepted = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::string text;
+    for (auto left = random() % 7; left > 0; --left) {
+      text += pieces[random() % pieces.size()];
+    }
+    try {
+      EXPECT_TRUE(std::isfinite(evaluate(text, variables))) << text;
+      ++accepted;
+    } catch (const UsageError&) {
+      continue;
+    }
+  }
+  EXPECT_GT(accepted, 100);
+  EXPECT_THROW(evaluate(std::string(100'000, '('), {}), UsageError);
+}
+
+TEST(Scalar, EveryFiniteHalfSurvivesALoadAndAStore) {
+  const spirv::Scalar half{'f', 2};
+  for (std::uint32_t bits = 0; bits < 0x10000; ++bits) {
+    if (const double value = half.load(reinterpret_cast<const std::byte*>(&bits)); std::isfinite(value)) {
+      std::uint32_t stored = 0;
+      half.store(value, reinterpret_cast<std::byte*>(&stored));
+      ASSERT_EQ(stored, bits);
+    }
+  }
+  const std::uint32_t three = 0x4200;
+  EXPECT_EQ(half.load(reinterpret_cast<const std::byte*>(&three)), 3);
+}
+
+}  // namespace
+}  // namespace vkbench
