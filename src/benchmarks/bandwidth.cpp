@@ -33,6 +33,11 @@ Benchmark bandwidth() {
         kLocalSize, {.name = "vectors", .most = 16}, {.name = "repeats", .most = 1U << 21U}};
     return Variant{name, Protocol::kDeviceTime, {"u32"}, tunings, sizes, 1U << 20U};
   };
+  const auto crossing = [&](const char* name) {
+    Variant variant = stream(name, "2^18..2^26:x16");
+    variant.parameters.push_back({.name = "transfer", .least = 0, .most = 1});
+    return variant;
+  };
   const Parameter groups{.name = "groups", .most = kMostSharedGroups};
   return {.name = "bandwidth",
           .summary = "Memory: caches, device and shared memory, transfers, latency",
@@ -43,8 +48,8 @@ Benchmark bandwidth() {
                stream("write", "2^16..2^28:x16"),
                stream("copy", "2^16..2^28:x16"),
                {.name = "shared", .types = {"u32"}, .parameters = {kLocalSize, groups}, .takes_size = false},
-               stream("upload", "2^18..2^26:x16"),
-               stream("download", "2^18..2^26:x16"),
+               crossing("upload"),
+               crossing("download"),
                {"latency", Protocol::kDeviceTime, {"u32"}, {}, "2^12..2^28:x16", 1U << 24U, "loads/s"}},
           .needs = needs,
           .create = create};

@@ -1,3 +1,4 @@
+#include <mutex>
 #include <numeric>
 
 #include "benchmarks/bandwidth.h"
@@ -36,6 +37,9 @@ class Stream final : public Workload {
       tunings.push_back(
           {{"local_size", fit_local_size(device_, local_size)}, {"vectors", vectors}, {"repeats", 1}});
     }
+    if (crosses() && case_.pins.empty()) {
+      tunings.emplace_back(tunings.front())["transfer"] = 1;
+    }
     return tunings;
   }
 
@@ -43,8 +47,7 @@ class Stream final : public Workload {
   std::optional<Tuning> doubled(const Tuning& tuning) const override {
     constexpr std::uint64_t kMostBytes = std::uint64_t{1} << 30U;
     const std::uint64_t most = kMostBytes / std::max(source_.bytes(), shape_of(tuning).tile_bytes());
-    return case_.cold || move_ != case_.variant->name ? std::nullopt
-                                                      : with_double(case_, tuning, "repeats", most);
+    return case_.cold || crosses() ? std::nullopt : with_double(case_, tuning, "repeats", most);
   }
 
   Plan plan(const Tuning& tuning) override {
@@ -58,6 +61,10 @@ class Stream final : public Workload {
       plan.allocate(device_, sizeof(Word) * divide_up(source_.bytes(), shape.tile_bytes()));
     }
     plan.operation = {stream_dispatch(move_, source_, output(plan), shape)};
+    if (tuning.contains("transfer") && tuning.at("transfer") == 1) {
+      plan.operation.front().kernel = {};
+      plan.repeats = 1;
+    }
     return plan;
   }
 
@@ -69,13 +76,18 @@ class Stream final : public Workload {
     }
     const std::uint64_t tile = shape_of(plan.tuning).tile_bytes() / sizeof(Word);
     std::vector<Word> sums(output(plan).bytes() / sizeof(Word));
+    std::mutex mutex;
     reader(words_, source_.bytes() / sizeof(Word))([&](std::uint64_t first, std::span<const Word> chunk) {
-      for (std::size_t done = 0; done < chunk.size();) {
-        const auto part =
-            chunk.subspan(done, std::min<std::size_t>(tile - (first + done) % tile, chunk.size() - done));
-        sums[(first + done) / tile] += std::accumulate(part.begin(), part.end(), Word{0});
-        done += part.size();
-      }
+      for_ranges(chunk.size(), [&](std::size_t done, std::size_t end) {
+        while (done < end) {
+          const auto part =
+              chunk.subspan(done, std::min<std::size_t>(tile - (first + done) % tile, end - done));
+          const Word sum = std::accumulate(part.begin(), part.end(), Word{0});
+          const std::lock_guard lock(mutex);
+          sums[(first + done) / tile] += sum;
+          done += part.size();
+        }
+      });
     });
     return check_equal(from_vector(sums), reader<Word>(output(plan), sums.size()));
   }
@@ -86,6 +98,8 @@ class Stream final : public Workload {
     const Word x = static_cast<Word>(index + 1) * 0x9e3779b1U;
     return x * (x >> 15U | 1U);
   }
+
+  bool crosses() const { return move_ != case_.variant->name; }
 
   static StreamShape shape_of(const Tuning& t) {
     return {t.at("local_size"), t.at("vectors"), t.at("repeats")};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <mutex>
 
 #include "benchmarks/keys.h"
 
@@ -22,44 +23,56 @@ std::uint64_t ordinal(std::uint64_t key) { return key; }
 std::uint64_t ordinal(Pair pair) { return std::uint64_t{pair.key} << 32U | pair.value; }
 
 template <typename T>
-struct Expectation {
-  T value;
-  bool met;
-};
+Mismatch mismatch_at(std::uint64_t index, T expected, T actual) {
+  return fmt::format("index {}: expected {}, got {}", index, text_of(expected), text_of(actual));
+}
 
-/// Shows `judge` each element of the output beside that of `source`, in order, until one is not as expected.
-template <typename T, typename Judge>
-Mismatch first_mismatch(const Source<T>& source, const Reader<T>& output, Judge judge) {
-  Mismatch mismatch;
-  std::vector<T> beside;
-  output([&](std::uint64_t first, std::span<const T> actual) {
-    if (mismatch) {
-      return;
-    }
-    beside.resize(actual.size());
-    source(first, beside);
-    Judge local = judge;  // its running sums can then stay in registers
-    for (std::size_t i = 0; i < actual.size(); ++i) {
-      if (const Expectation<T> expected = local(beside[i], actual[i]); !expected.met) {
-        mismatch = fmt::format("index {}: expected {}, got {}", first + i, text_of(expected.value),
-                               text_of(actual[i]));
+/// The first of `count` indices that is not `right`, or `count`. It looks on all cores.
+template <typename Right>
+std::size_t first_wrong(std::size_t count, const Right& right) {
+  std::size_t first = count;
+  std::mutex mutex;
+  for_ranges(count, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (!right(i)) {
+        const std::lock_guard lock(mutex);
+        first = std::min(first, i);
         return;
       }
     }
-    judge = local;
+  });
+  return first;
+}
+
+/// Shows `check` each chunk of the output beside that of `source`, in order, until it finds a mismatch.
+template <typename T, typename Check>
+Mismatch in_chunks(const Source<T>& source, const Reader<T>& output, const Check& check) {
+  Mismatch mismatch;
+  std::vector<T> beside;
+  output([&](std::uint64_t first, std::span<const T> actual) {
+    if (!mismatch) {
+      beside.resize(actual.size());
+      source(first, beside);
+      mismatch = check(first, std::span<const T>(beside), actual);
+    }
   });
   return mismatch;
 }
 
-template <typename T>
-struct ExactSum {
-  T sum = 0;
-
-  Expectation<T> operator()(T element, T actual) {
-    sum += element;
-    return {sum, sum == actual};
-  }
-};
+/// `expected` gives each element of the output from that of `source` and from the output's previous one.
+template <typename T, typename Expected>
+Mismatch check_exact(const Source<T>& source, const Reader<T>& output, const Expected& expected) {
+  T previous{};
+  return in_chunks(
+      source, output, [&](std::uint64_t first, std::span<const T> beside, std::span<const T> actual) {
+        const auto at = [=, before = std::exchange(previous, actual.back())](std::size_t i) {
+          return expected(beside[i], i > 0 ? actual[i - 1] : before);
+        };
+        const std::size_t wrong =
+            first_wrong(actual.size(), [=](std::size_t i) { return at(i) == actual[i]; });
+        return wrong < actual.size() ? mismatch_at(first + wrong, at(wrong), actual[wrong]) : std::nullopt;
+      });
+}
 
 struct RoundedSum {
   double serial_per_element;
@@ -68,7 +81,8 @@ struct RoundedSum {
   double magnitude = 0;
   double largest_sum = 0;
 
-  Expectation<float> operator()(float element, float actual) {
+  /// Adds `element`, and tells whether `actual` is close enough to the sum.
+  bool admits(float element, float actual) {
     // Vulkan lets additions round toward zero, a whole epsilon each, and flush subnormal numbers.
     constexpr double kEpsilon = std::numeric_limits<float>::epsilon();
     constexpr double kTreeDepth = 64;
@@ -76,8 +90,7 @@ struct RoundedSum {
     magnitude += std::abs(element) + std::numeric_limits<float>::min() / kEpsilon;
     largest_sum = std::max(largest_sum, std::abs(sum));
     serial += serial_per_element;
-    const double tolerance = kEpsilon * (kTreeDepth * magnitude + serial * 2 * largest_sum);
-    return {static_cast<float>(sum), std::abs(actual - sum) <= tolerance};
+    return std::abs(actual - sum) <= kEpsilon * (kTreeDepth * magnitude + serial * 2 * largest_sum);
   }
 };
 
@@ -98,10 +111,7 @@ std::uint64_t multiset_hash(std::span<const T> keys) {
 
 template <typename T>
 Mismatch check_equal(const Source<T>& expected, const Reader<T>& output) {
-  struct Equal {
-    Expectation<T> operator()(T value, T actual) const { return {value, value == actual}; }
-  };
-  return first_mismatch(expected, output, Equal{});
+  return check_exact(expected, output, [](T value, T /*previous*/) { return value; });
 }
 
 Mismatch check_written(const Reader<std::uint32_t>& output) {
@@ -117,11 +127,19 @@ Mismatch check_written(const Reader<std::uint32_t>& output) {
 
 template <typename T>
 Mismatch check_scan(const Source<T>& input, const Reader<T>& output) {
-  return first_mismatch(input, output, ExactSum<T>{});
+  return check_exact(input, output, std::plus<T>());
 }
 
 Mismatch check_rounded_scan(const Source<float>& input, const Reader<float>& output, std::uint64_t run) {
-  return first_mismatch(input, output, RoundedSum{1.0 / static_cast<double>(run)});
+  RoundedSum rounded{1.0 / static_cast<double>(run)};
+  return in_chunks(input, output, [&](std::uint64_t first, auto elements, auto actual) -> Mismatch {
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+      if (!rounded.admits(elements[i], actual[i])) {
+        return mismatch_at(first + i, static_cast<float>(rounded.sum), actual[i]);
+      }
+    }
+    return std::nullopt;
+  });
 }
 
 template <typename T>
@@ -140,8 +158,10 @@ Mismatch check_sort(const Source<T>& input, std::uint64_t count, const Reader<T>
   reader(input, count)([&](std::uint64_t, std::span<const T> keys) { difference += multiset_hash(keys); });
   output([&](std::uint64_t, std::span<const T> keys) {
     difference -= multiset_hash(keys);
-    ordered = ordered && previous <= ordinal(keys.front()) &&
-              std::is_sorted(keys.begin(), keys.end(), [](T a, T b) { return ordinal(a) < ordinal(b); });
+    ordered =
+        ordered && previous <= ordinal(keys.front()) && first_wrong(keys.size() - 1, [=](std::size_t i) {
+                                                          return ordinal(keys[i]) <= ordinal(keys[i + 1]);
+                                                        }) == keys.size() - 1;
     previous = ordinal(keys.back());
   });
   if (ordered && difference == 0) {

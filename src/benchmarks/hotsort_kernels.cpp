@@ -20,6 +20,7 @@ struct Shape {
 const std::vector<Shape> kShapes{{16384, 32, 256, 3}, {32768, 64, 256, 2}, {32768, 128, 256, 1},
                                  {8192, 16, 128, 4},  {4096, 16, 128, 4},  {32768, 64, 256, 1}};
 
+constexpr std::uint32_t kMostKeys = 16;  // more take a second to compile, and gain nothing
 constexpr std::uint32_t kMergeLocalSize = 128;
 constexpr std::uint32_t kLeastLogKeys = 3;  // fewer keys in flight would not fill the memory bus
 
@@ -76,7 +77,8 @@ class HotsortKernels final : public SortKernels {
         device_.adapter().limits().maxComputeSharedMemorySize / (lanes == lanes_.best() ? 1 : 2);
     std::vector<Tuning> tunings;
     for (const Shape& shape : kShapes) {
-      const std::uint32_t keys = case_.pinned("keys").value_or(shape.lane_bytes / key_bytes_);
+      const std::uint32_t keys =
+          case_.pinned("keys").value_or(std::min(kMostKeys, shape.lane_bytes / key_bytes_));
       const std::uint64_t block =
           std::min<std::uint64_t>(std::min(shape.block_bytes, shared_bytes) / key_bytes_, std::bit_ceil(n_));
       const auto wanted = std::max<std::uint64_t>({block / keys, lanes, kLocalSize.least});

@@ -71,7 +71,9 @@ class RadixKernels final : public SortKernels {
                                     shape.bins, std::bit_floor(shared_limit() / 40)))}});
         shrink(tuning, "local_size", [&] { return partition_bytes(tuning); });
       }
-      tunings.push_back(tuning);
+      if (shape.bins == Shape{}.bins || (!is_small(tuning) && needs_its_bins(tuning))) {
+        tunings.push_back(tuning);
+      }
     }
     return tunings;
   }
@@ -111,6 +113,13 @@ class RadixKernels final : public SortKernels {
            (n_ * key_bytes_ <= kSmallBytes &&
             n_ <=
                 std::min<std::uint64_t>(kSmallGroups, t.at("bucket_local_size") / 8) * (capacity_of(t) / 3));
+  }
+
+  /// Whether half of them would take another level.
+  bool needs_its_bins(Tuning t) const {
+    const std::size_t levels = levels_for(t).size();
+    t.at("bins") /= 2;
+    return levels_for(t).size() > levels;
   }
 
   /// Halves a workgroup until its shared memory fits, with room for the lanes to be emulated.

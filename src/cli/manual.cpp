@@ -20,7 +20,7 @@ Command manual_command(const Command& program) {
   return {
       "manual",
       "Print the man page, or completions for bash or zsh",
-      "source <(vkbench manual bash)",
+      "vkbench manual | man -l -",
       {{"what", Option::Kind::kArgument, "man|bash|zsh", "Default: man"}},
       [&program](const Settings& settings) {
         const std::string what =

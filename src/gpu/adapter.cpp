@@ -52,6 +52,9 @@ Adapter::Adapter(VkInstance owner, std::uint32_t instance_version, VkPhysicalDev
   if (has(Feature::kSubgroupSizeControl)) {
     query(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES, size_control);
   }
+  if (has(Feature::kMaintenance4)) {
+    query(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES, maintenance4);
+  }
   if (has(Feature::kIntegerDotProduct)) {
     query(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_PROPERTIES, dot);
   }

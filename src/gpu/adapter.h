@@ -50,6 +50,7 @@ struct Adapter {
   VkPhysicalDeviceSubgroupProperties subgroup{};
   VkPhysicalDeviceSubgroupSizeControlProperties size_control{};
   VkPhysicalDeviceMaintenance3Properties maintenance{};
+  VkPhysicalDeviceMaintenance4Properties maintenance4{};
   VkPhysicalDeviceShaderIntegerDotProductProperties dot{};
   VkPhysicalDeviceMemoryProperties memory{};
   std::vector<VkQueueFamilyProperties> families;

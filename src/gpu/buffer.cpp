@@ -7,10 +7,22 @@
 #include "support/arithmetic.h"
 
 namespace vkbench::gpu {
+namespace {
+
+void finish(std::future<void>& started) {
+  if (started.valid()) {
+    started.get();
+  }
+}
+
+}  // namespace
 
 Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind)
     : device_(&device), bytes_(bytes), kind_(kind) {
   require_buffer_size(device.adapter(), bytes);
+  if (device.rehearsing()) {
+    return;
+  }
   Api& api = device.api();
   const std::vector<std::uint32_t> families = device.families_in_use();
   const VkBufferCreateInfo info{
@@ -39,45 +51,75 @@ Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind)
 }
 
 void Buffer::fill(std::uint32_t word) const {
-  device_->run([&](Commands& commands) { commands.fill(*this, word); });
+  if (!device_->rehearsing()) {
+    device_->run([&](Commands& commands) { commands.fill(*this, word); });
+  }
 }
 
 // A buffer that the host can see is its own staging. Flushing and invalidating do nothing on coherent memory,
-// so they are done whatever the type.
+// so they are done whatever the type. Two staging buffers take turns: while the handler has one, another
+// thread copies the other.
 
 void Buffer::write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& fill) const {
+  if (device_->rehearsing()) {
+    return;
+  }
   Api& api = device_->api();
-  const Buffer& staging = mapped_ != nullptr ? *this : device_->staging(Memory::kUpload);
-  step = mapped_ != nullptr ? bytes : step;
+  if (mapped_ != nullptr) {
+    step = bytes;
+    // A fence alone leaves the device's writes in its caches, from where they could land on top of these.
+    device_->run([](Commands& commands) { commands.host_barrier(); });
+  }
+  std::future<void> copied;
   for (std::uint64_t offset = 0; offset < bytes; offset += step) {
+    const Buffer& staging = mapped_ != nullptr ? *this : device_->staging(Memory::kUpload, offset / step);
     const std::uint64_t size = std::min(step, bytes - offset);
     fill(offset, {staging.mapped_, static_cast<std::size_t>(size)});
     const VkMappedMemoryRange range = staging.mapped_range(size);
     check(api.vkFlushMappedMemoryRanges(api.device, 1, &range), "vkFlushMappedMemoryRanges");
+    finish(copied);
     if (mapped_ == nullptr) {
-      device_->run([&](Commands& commands) { commands.copy(staging, *this, {0, offset, size}); });
+      copied = start(bytes > step, [this, &staging, offset, size](Commands& commands) {
+        commands.copy(staging, *this, {0, offset, size});
+      });
     }
   }
+  finish(copied);
 }
 
 void Buffer::read_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& visit) const {
   Api& api = device_->api();
   // Memory that the host does not cache is quicker to copy than to read.
   const bool direct = kind_ == Memory::kReadback;
-  const Buffer& staging = direct ? *this : device_->staging(Memory::kReadback);
   step = direct ? bytes : step;
-  for (std::uint64_t offset = 0; offset < bytes; offset += step) {
-    const std::uint64_t size = std::min(step, bytes - offset);
-    device_->run([&](Commands& commands) {
+  const auto staging_of = [&](std::uint64_t offset) -> const Buffer& {
+    return direct ? *this : device_->staging(Memory::kReadback, offset / step);
+  };
+  const auto fetch = [&](std::uint64_t offset) {
+    return start(offset > 0, [=, this, &staging = staging_of(offset)](Commands& commands) {
       if (!direct) {
-        commands.copy(*this, staging, {offset, 0, size});
+        commands.copy(*this, staging, {offset, 0, std::min(step, bytes - offset)});
       }
       commands.host_barrier();
     });
+  };
+  std::future<void> copied = bytes > 0 ? fetch(0) : std::future<void>();
+  for (std::uint64_t offset = 0; offset < bytes; offset += step) {
+    finish(copied);
+    const Buffer& staging = staging_of(offset);
+    const std::uint64_t size = std::min(step, bytes - offset);
     const VkMappedMemoryRange range = staging.mapped_range(size);
     check(api.vkInvalidateMappedMemoryRanges(api.device, 1, &range), "vkInvalidateMappedMemoryRanges");
+    if (offset + step < bytes) {
+      copied = fetch(offset + step);
+    }
     visit(offset, {staging.mapped_, static_cast<std::size_t>(size)});
   }
+}
+
+std::future<void> Buffer::start(bool at_once, const std::function<void(Commands&)>& record) const {
+  return std::async(at_once ? std::launch::async : std::launch::deferred,
+                    [this, record] { device_->run(record); });
 }
 
 VkMappedMemoryRange Buffer::mapped_range(std::uint64_t bytes) const {

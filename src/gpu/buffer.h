@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <span>
 
 #include "gpu/memory.h"
@@ -10,11 +11,12 @@
 
 namespace vkbench::gpu {
 
+class Commands;
 class Device;
 
 inline constexpr std::uint64_t kStagingBytes = 16U << 20U;
 
-/// Handles the elements of an array from index `first` on.
+/// Handles the elements of an array from index `first` on. It must not use the device.
 template <typename T>
 using ChunkHandler = std::function<void(std::uint64_t first, std::span<T> chunk)>;
 
@@ -51,6 +53,9 @@ class Buffer {
 
   void write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& fill) const;
   void read_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& visit) const;
+
+  /// Runs commands on another thread if `at_once`, and otherwise when they are awaited.
+  std::future<void> start(bool at_once, const std::function<void(Commands&)>& record) const;
   VkMappedMemoryRange mapped_range(std::uint64_t bytes) const;
 
   Device* device_;

@@ -75,7 +75,7 @@ void Commands::fill(const Buffer& buffer, std::uint32_t word) {
 
 void Commands::host_barrier() {
   barrier(kCompute | kTransfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-          VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+          VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
 }
 
 void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
@@ -87,19 +87,26 @@ void Commands::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipel
 
 void Commands::wait_for_all() {
   barrier(kCompute | kTransfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-          kCompute | kTransfer, kShaderAccess | kTransferAccess);
+          kCompute | kTransfer, kShaderAccess | VK_ACCESS_UNIFORM_READ_BIT | kTransferAccess);
 }
 
 void Commands::dispatch_in_order(std::span<const Dispatch> dispatches) {
   for (const Dispatch& next : dispatches) {
     if (&next != dispatches.data()) {
-      barrier(kCompute, VK_ACCESS_SHADER_WRITE_BIT, kCompute, kShaderAccess);
+      // A user's shader may take as a uniform buffer what the one before has written.
+      barrier(kCompute, VK_ACCESS_SHADER_WRITE_BIT, kCompute,
+              kShaderAccess | (next.kernel.own ? VK_ACCESS_UNIFORM_READ_BIT : VK_ACCESS_NONE));
     }
     dispatch(next);
   }
 }
 
 void Commands::dispatch(const Dispatch& dispatch) {
+  if (dispatch.kernel.is_transfer()) {
+    const VkBufferCopy whole{.size = dispatch.buffers[0]->bytes()};
+    api_.vkCmdCopyBuffer(buffer_, dispatch.buffers[0]->get(), dispatch.buffers[1]->get(), 1, &whole);
+    return;
+  }
   const auto& most = device_.adapter().limits().maxComputeWorkGroupCount;
   std::array<std::uint64_t, 3> grid{dispatch.groups, dispatch.depth[0], dispatch.depth[1]};
   if (!dispatch.kernel.own) {

@@ -12,6 +12,19 @@
 namespace vkbench::gpu {
 namespace {
 
+/// Gives a flag a value until the end of the scope.
+class Setting {
+ public:
+  Setting(bool& flag, bool value) : flag_(flag), earlier_(std::exchange(flag, value)) {}
+  Setting(const Setting&) = delete;
+  Setting& operator=(const Setting&) = delete;
+  ~Setting() { flag_ = earlier_; }
+
+ private:
+  bool& flag_;
+  bool earlier_;
+};
+
 struct QueuePlace {
   std::uint32_t family;
   std::uint32_t index;
@@ -99,16 +112,18 @@ double Device::run(const Commands& commands) {
 
 void Device::run(const std::function<void(Commands&)>& record) { run(Commands(*this, queue(), record)); }
 
-Buffer& Device::staging(Memory kind) {
-  std::optional<Buffer>& buffer = kind == Memory::kUpload ? upload_ : readback_;
-  if (!buffer) {
-    buffer.emplace(*this, kStagingBytes, kind);
-  }
-  return *buffer;
+Buffer& Device::staging(Memory kind, std::uint64_t turn) {
+  return staging_.try_emplace({kind, turn % 2}, *this, kStagingBytes, kind).first->second;
+}
+
+void Device::rehearse(const std::function<void()>& plan) {
+  const Setting setting(rehearsing_, true);
+  plan();
 }
 
 std::uint32_t Device::subgroup_width() {
   if (!subgroup_width_) {
+    const Setting setting(rehearsing_, false);
     subgroup_width_ = probe_subgroup_width(*this);
   }
   return *subgroup_width_;

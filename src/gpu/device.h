@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -48,8 +49,13 @@ class Device {
   /// Records with `record`, then runs.
   void run(const std::function<void(Commands&)>& record);
 
-  /// The staging buffer of kind kUpload or kReadback, allocated on first use.
-  Buffer& staging(Memory kind);
+  /// The two staging buffers of kind kUpload or kReadback in turn, each allocated on first use.
+  Buffer& staging(Memory kind, std::uint64_t turn);
+
+  /// Calls `plan`, during which buffers get no memory and ignore what is written to them. So a case can say
+  /// which kernels it will need without the cost of its data. None of those buffers may outlive the call.
+  void rehearse(const std::function<void()>& plan);
+  bool rehearsing() const { return rehearsing_; }
 
   /// The lanes in a subgroup as a kernel counts them, or 0 if kernels cannot rely on subgroups here.
   std::uint32_t subgroup_width();
@@ -61,9 +67,9 @@ class Device {
   std::vector<std::shared_ptr<Queue>> queues_;
   Pipelines pipelines_;
   Fence fence_;
-  std::optional<Buffer> upload_;
-  std::optional<Buffer> readback_;
+  std::map<std::pair<Memory, std::uint64_t>, Buffer> staging_;
   std::optional<std::uint32_t> subgroup_width_;
+  bool rehearsing_ = false;
 };
 
 }  // namespace vkbench::gpu

@@ -32,6 +32,10 @@ struct Kernel {
   /// A user's shader, which has its own constants, workgroup size and bindings: see own_kernel.h.
   std::shared_ptr<const spirv::Specialized> own;
 
+  /// Without a shader, a dispatch is a transfer command that copies its first buffer to its second.
+  /// It has to be alone in its operation.
+  bool is_transfer() const { return shader.empty(); }
+
   bool operator<(const Kernel& other) const { return identity() < other.identity(); }
 
   /// The rest follows from these.

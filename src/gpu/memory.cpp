@@ -76,6 +76,9 @@ void require_buffer_size(const Adapter& adapter, std::uint64_t bytes) {
   };
   require("maxStorageBufferRange", adapter.limits().maxStorageBufferRange);
   require("maxMemoryAllocationSize", adapter.maintenance.maxMemoryAllocationSize);
+  if (adapter.has(Feature::kMaintenance4)) {
+    require("maxBufferSize", adapter.maintenance4.maxBufferSize);
+  }
 }
 
 }  // namespace vkbench::gpu

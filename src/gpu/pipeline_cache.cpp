@@ -55,12 +55,13 @@ void PipelineCache::save() {
     return;
   }
   std::size_t size = 0;
-  check(api_.vkGetPipelineCacheData(api_.device, get(), &size, nullptr), "vkGetPipelineCacheData");
-  if (size == saved_bytes_) {
+  if (api_.vkGetPipelineCacheData(api_.device, get(), &size, nullptr) != VK_SUCCESS || size == saved_bytes_) {
     return;
   }
   std::string data(size, '\0');
-  check(api_.vkGetPipelineCacheData(api_.device, get(), &size, data.data()), "vkGetPipelineCacheData");
+  if (api_.vkGetPipelineCacheData(api_.device, get(), &size, data.data()) != VK_SUCCESS) {
+    return;  // it has grown in between, or memory is short
+  }
   data.resize(size);
   saved_bytes_ = size;
   std::error_code unwritable;

@@ -37,6 +37,10 @@ void check_options(const Adapter& adapter, const PipelineOptions& options) {
   }
 }
 
+std::span<const std::uint32_t> code_of(const Kernel& kernel) {
+  return kernel.own ? kernel.own->module->code : find_shader(kernel.shader)->code;
+}
+
 spirv::Specialization specialization_of(const Kernel& kernel) {
   if (kernel.own) {
     return kernel.own->constants;
@@ -79,7 +83,7 @@ void Pipelines::require_support(const Kernel& kernel) const {
   }
   if (kernel.own) {
     require_own_limits(adapter_, kernel);
-  } else if (find_shader(kernel.shader) == nullptr) {
+  } else if (!kernel.is_transfer() && find_shader(kernel.shader) == nullptr) {
     throw Unsupported("this build lacks " + kernel.shader + ", which needs glslang 15.3 or later");
   }
   if (const VkFlags missing = kernel.subgroup_operations & ~adapter_.subgroup_operations(); missing != 0) {
@@ -111,22 +115,35 @@ const Pipeline& Pipelines::get(const Kernel& kernel) {
 }
 
 void Pipelines::prepare(const std::vector<Kernel>& kernels) {
-  std::set<Kernel> fresh(kernels.begin(), kernels.end());
-  std::erase_if(fresh,
-                [&](const Kernel& kernel) { return built_.contains(kernel) || failed_.contains(kernel); });
-  const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-  std::vector<std::pair<Kernel, std::future<Pipeline>>> builds;
+  const std::set<Kernel> distinct(kernels.begin(), kernels.end());
+  std::vector<Kernel> fresh(distinct.begin(), distinct.end());
+  std::erase_if(fresh, [&](const Kernel& kernel) {
+    return kernel.is_transfer() || built_.contains(kernel) || failed_.contains(kernel);
+  });
+  std::ranges::for_each(fresh, [&](const Kernel& kernel) { require_support(kernel); });
+  // The longest first, so that no core is left with one at the end.
+  std::ranges::stable_sort(fresh, std::greater(),
+                           [](const Kernel& kernel) { return code_of(kernel).size(); });
+  std::vector<std::packaged_task<Pipeline()>> builds;
   for (const Kernel& kernel : fresh) {
-    if (builds.size() >= cores) {
-      builds[builds.size() - cores].second.wait();
-    }
-    require_support(kernel);
-    builds.emplace_back(kernel, std::async(std::launch::async, &Pipelines::build, this, std::cref(kernel),
-                                           std::cref(layout_for(kernel))));
+    builds.emplace_back([this, &kernel, &layout = layout_for(kernel)] { return build(kernel, layout); });
   }
-  for (auto& [kernel, pipeline] : builds) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < builds.size(); i = next++) {
+      builds[i]();
+    }
+  };
+  std::vector<std::future<void>> workers;
+  while (workers.size() <
+         std::min<std::size_t>(builds.size(), std::max(1U, std::thread::hardware_concurrency()))) {
+    workers.push_back(std::async(std::launch::async, work));
+  }
+  workers.clear();  // waits for them
+  auto result = builds.begin();
+  for (const Kernel& kernel : fresh) {
     try {
-      built_.emplace(kernel, pipeline.get());
+      built_.emplace(kernel, (result++)->get_future().get());
     } catch (const std::runtime_error&) {
       failed_.emplace(kernel, std::current_exception());
     }
@@ -139,8 +156,7 @@ const Layout& Pipelines::layout_for(const Kernel& kernel) {
 }
 
 Pipeline Pipelines::build(const Kernel& kernel, const Layout& layout) const {
-  const std::span<const std::uint32_t> code =
-      kernel.own ? kernel.own->module->code : find_shader(kernel.shader)->code;
+  const std::span<const std::uint32_t> code = code_of(kernel);
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = code.size_bytes(),
                                         .pCode = code.data()};

@@ -25,7 +25,7 @@ constexpr std::size_t kRoundsOfFixedRuns = 10;
 // Rounds to a second of --max-time. Where that many have not pinned the median down, more will not.
 constexpr double kRoundsPerSecond = 120;
 
-constexpr double kFullSpeed = 0.9;
+constexpr double kFullSpeed = 0.85;
 
 constexpr double kWarmupStretch = 0.002;
 constexpr double kLevel = 0.01;  // a stretch that gains less than this on the last ends the warm-up

@@ -7,7 +7,7 @@
 namespace vkbench::measure {
 namespace {
 
-constexpr double kShortestYardstick = 0.0002;
+constexpr double kShortestYardstick = 0.0007;
 constexpr double kCheckInterval = 0.01;
 constexpr double kLoadSeconds = 0.01;
 constexpr double kLongestRecovery = 3;
@@ -19,7 +19,7 @@ constexpr double kCollapse = 1.1;  // times the yardstick's best
 Pacer::Pacer(Load load, bool timestamps)
     : load_(std::move(load)),
       timestamps_(timestamps),
-      patience_with_dips_(kLongestRecovery),
+      patience_with_dips_(kLastStepOfRecovery),
       patience_with_collapses_(kLongestRecovery) {
   // The wall clock needs a yardstick that dwarfs the cost of submitting it.
   const double shortest = timestamps_ ? kShortestYardstick : kLoadSeconds;
@@ -34,7 +34,10 @@ double Pacer::measure() {
     const BusyKernel::Times times = load_(groups_);
     return timestamps_ && times.gpu > times.wall / 4 && times.gpu < times.wall ? times.gpu : times.wall;
   };
-  latest_ = std::min(once(), once());
+  latest_ = once();
+  if (latest_ > tolerance() * best_ || latest_ * kCollapse < best_) {
+    latest_ = std::min(latest_, once());
+  }
   fastest_ = std::min(fastest_, latest_);
   return latest_;
 }
@@ -47,16 +50,15 @@ void Pacer::hold() {
 }
 
 void Pacer::recover() {
-  const double tolerance = timestamps_ ? 1.01 : 1.05;
   double seconds = measure();
   const bool collapsed = seconds > kCollapse * best_;
   if (collapsed) {
-    patience_with_dips_ = std::max(patience_with_dips_, kLastStepOfRecovery);
+    patience_with_dips_ = kLastStepOfRecovery;
   }
-  for (double waited = 0, quickest = seconds; seconds > tolerance * best_;) {
+  for (double waited = 0, quickest = seconds; seconds > tolerance() * best_;) {
     stop_if_interrupted();
     double& patience = seconds > kCollapse * best_ ? patience_with_collapses_ : patience_with_dips_;
-    if (waited > patience) {
+    if (waited + kLoadSeconds > patience) {
       // The device is hot or shared, and more load would only make that worse.
       best_ = seconds;
       patience /= 2;
@@ -64,12 +66,13 @@ void Pacer::recover() {
     }
     waited += load_(groups_ * static_cast<std::uint64_t>(std::clamp(kLoadSeconds / seconds, 1.0, 64.0))).wall;
     seconds = measure();
-    if (seconds * tolerance < quickest) {
+    if (seconds * tolerance() < quickest) {
       quickest = seconds;
       waited = 0;
     }
   }
-  best_ = std::min(best_, seconds);
+  // A small gain is a boost or luck: on an H100 the yardstick is now and then 5% quicker at the same clock.
+  best_ = seconds * kCollapse < best_ || collapsed ? std::min(best_, seconds) : best_;
   if (collapsed) {
     patience_with_collapses_ = kLongestRecovery;  // load has helped, so it was idleness and not heat
   }

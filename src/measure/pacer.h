@@ -29,6 +29,7 @@ class Pacer {
 
  private:
   double measure();
+  double tolerance() const { return timestamps_ ? 1.025 : 1.05; }
 
   Load load_;
   bool timestamps_;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "measure/interrupt.h"
+#include "measure/tuner.h"
 #include "support/error.h"
 
 namespace vkbench::measure {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr double kWindowSeconds = 4;
 constexpr std::size_t kMostInWindow = 16;
+constexpr std::size_t kForesight = 64;  // jobs
 
 /// A save writes all rows, so in a long run it comes less often, and takes no more than this of the time.
 constexpr double kShareOfSaving = 0.03;
@@ -31,6 +33,7 @@ struct Session::Run {
   std::deque<std::size_t> waiting;
   std::list<Active> window;
   std::array<std::vector<std::size_t>, 2> indices;  // the job of each row, for each side
+  std::size_t foreseen = 0;                         // the jobs before this have had their kernels built
   bool device_lost = false;
   bool hung = false;
   double save_cost = 0;
@@ -135,9 +138,29 @@ void Session::open_window(Run& run) {
       if (bench != nullptr && (run.window.empty() || job.side)) {
         bench->hold_speed();  // the first call learns the speed, while a new device still has it
       }
+      if (bench != nullptr && run.window.empty() && index + kMostInWindow > run.foreseen) {
+        build_ahead(run, index);
+      }
       run.window.push_back({index, std::make_unique<Measurement>(bench, job)});
       seconds += run.window.back().measurement->expected_seconds();
     });
+  }
+}
+
+void Session::build_ahead(Run& run, std::size_t first) {
+  std::map<gpu::Device*, std::vector<gpu::Kernel>> kernels;
+  const std::size_t end = std::min(first + kForesight, run.jobs.size());
+  for (std::size_t index = std::max(first, run.foreseen); index < end; ++index) {
+    const Job& job = run.jobs[index];
+    Bench* bench = site_of(job).bench_for(job);
+    // A software device races few of the candidates.
+    if (bench != nullptr && !bench->device().adapter().is_software() && site_of(job).fits(job)) {
+      std::ranges::copy(foresee_kernels(bench->device(), job), std::back_inserter(kernels[&bench->device()]));
+    }
+  }
+  run.foreseen = end;
+  for (const auto& [device, wanted] : kernels) {
+    device->pipelines().prepare(wanted);
   }
 }
 

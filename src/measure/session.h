@@ -44,6 +44,10 @@ class Session {
 
   Site& site_of(const Job& job) { return job.side == 1 ? sites_.back() : sites_.front(); }
   void open_window(Run& run);
+
+  /// One case's kernels keep only a few cores busy, and as long as the slowest takes.
+  void build_ahead(Run& run, std::size_t first);
+
   void take_rounds(Run& run);
   void close_window(Run& run);
 

@@ -10,7 +10,7 @@ namespace vkbench::measure {
 namespace {
 
 /// Staging and the harness's own buffers.
-constexpr std::uint64_t kOverheadBytes = 3 * gpu::kStagingBytes;
+constexpr std::uint64_t kOverheadBytes = 5 * gpu::kStagingBytes;
 
 }  // namespace
 

@@ -20,7 +20,9 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
                       results::Row& row) {
   std::set<gpu::Kernel> kernels;
   for (const gpu::Dispatch& dispatch : operation) {
-    kernels.insert(dispatch.kernel);
+    if (!dispatch.kernel.is_transfer()) {
+      kernels.insert(dispatch.kernel);
+    }
   }
   std::uint64_t hash = 0;
   std::map<std::string, int> forms;  // of each shader, which may be specialized in several ways

@@ -21,6 +21,7 @@ constexpr double kCalibratedSeconds = 0.006;
 constexpr int kHeats = 3;
 constexpr double kHeatSeconds = 0.0005;  // for each candidate
 constexpr double kHopeless = 0.8;        // of the best rate: not worth another heat
+constexpr double kHopelessIfSteady = 0.985;
 
 /// A software device spends seconds compiling each kernel, and its speed is of no interest in itself.
 constexpr std::size_t kSoftwareKernels = 2;
@@ -30,6 +31,7 @@ struct Entrant {
   Plan plan;
   std::unique_ptr<Runner> runner;
   std::vector<double> rates;  // one for each heat
+  bool is_steady = false;     // long enough, by the GPU's timer, for one heat to tell
 
   double rate() const { return results::median(rates); }
 };
@@ -53,6 +55,12 @@ Plan checked_trial(gpu::Device& device, Workload& workload, const Tuning& tuning
     device.pipelines().require_support(dispatch.kernel);
   }
   return plan;
+}
+
+void add_kernels(const Plan& plan, std::vector<gpu::Kernel>& kernels) {
+  for (const gpu::Dispatch& dispatch : plan.operation) {
+    kernels.push_back(dispatch.kernel);
+  }
 }
 
 /// Whether an earlier run's tuning is whole, within bounds, and can run here. Its file may have been edited,
@@ -89,9 +97,7 @@ class Race {
       }
       attempt([&] {
         Plan plan = checked_trial(bench_.device(), workload_, tuning);
-        for (const gpu::Dispatch& dispatch : plan.operation) {
-          kernels.push_back(dispatch.kernel);
-        }
+        add_kernels(plan, kernels);
         entrants_.push_back({tuning, std::move(plan)});
       });
     }
@@ -109,8 +115,14 @@ class Race {
     }
     // The candidates take turns, so that a clock that is still rising favours none.
     for (int heat = 0; heat < kHeats && entrants_.size() > 1; ++heat) {
-      std::for_each(entrants_.begin(), entrants_.end(), run_heat);
-      entrants_.remove_if([cut = kHopeless * best().rate()](const Entrant& e) { return e.rate() < cut; });
+      for (Entrant& entrant : entrants_) {
+        if (std::ssize(entrant.rates) == heat) {
+          run_heat(entrant);
+        }
+      }
+      entrants_.remove_if([top = best().rate()](const Entrant& e) {
+        return e.rate() < (e.is_steady ? kHopelessIfSteady : kHopeless) * top;
+      });
     }
     return best().tuning;
   }
@@ -130,11 +142,11 @@ class Race {
   }
 
   void calibrate(Entrant& entrant) {
-    for (;;) {
+    for (bool first = true;; first = false) {
       entrant.runner = make_runner(&bench_, job_, entrant.plan);
       const auto sample = [&] { return entrant.runner->sample().seconds * entrant.plan.repeats; };
       double seconds = sample();
-      if (seconds >= kCalibratedSeconds && workload_.doubled(entrant.tuning)) {
+      if (first && seconds >= kCalibratedSeconds && workload_.doubled(entrant.tuning)) {
         seconds = std::min(seconds, sample());  // the first may have included compiling
       }
       // At most four doublings at once, in case the time grows faster than the work.
@@ -146,6 +158,11 @@ class Race {
         ++doublings;
       }
       if (doublings == 0) {
+        entrant.is_steady = seconds >= kCalibratedSeconds && entrant.runner->uses_timestamps() &&
+                            !bench_.device().adapter().is_software();
+        if (entrant.is_steady) {
+          entrant.rates = {static_cast<double>(entrant.plan.work) * entrant.plan.repeats / seconds};
+        }
         return;
       }
       entrant.runner.reset();
@@ -174,6 +191,27 @@ class Race {
 };
 
 }  // namespace
+
+std::vector<gpu::Kernel> foresee_kernels(gpu::Device& device, const Job& job) {
+  std::vector<gpu::Kernel> kernels;
+  const auto unless_unsupported = [](const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Unsupported&) {
+      return;  // the row will say so
+    }
+  };
+  const auto plan = [&] {
+    const auto workload = job.what.benchmark->create(&device, job.what);
+    const bool reuses = job.earlier_tuning && can_reuse(device, job, *workload);
+    for (const Tuning& tuning :
+         reuses ? std::vector{*job.earlier_tuning} : pinned_candidates(job, *workload)) {
+      unless_unsupported([&] { add_kernels(checked_trial(device, *workload, tuning), kernels); });
+    }
+  };
+  unless_unsupported([&] { device.rehearse(plan); });
+  return kernels;
+}
 
 Tuning tune(Bench* bench, const Job& job, Workload& workload) {
   const std::vector<Tuning> tunings = pinned_candidates(job, workload);

@@ -10,4 +10,7 @@ namespace vkbench::measure {
 /// If none can run, throws what the first one threw.
 results::Tuning tune(Bench* bench, const Job& job, benchmarks::Workload& workload);
 
+/// Those that tune() will want, found without allocating anything. Empty for a job that cannot run.
+std::vector<gpu::Kernel> foresee_kernels(gpu::Device& device, const Job& job);
+
 }  // namespace vkbench::measure

@@ -80,6 +80,18 @@ TEST_F(Bandwidth, IsRightAtAwkwardSizes) {
       6 * 9 + 1);
 }
 
+TEST_F(Bandwidth, CrossesByAKernelOrByATransferCommand) {
+  const std::string line = "bandwidth --variant upload,download -n 1,10007 --tune transfer=0,1";
+  const Environment phone = with_strict_validation(with_profile(lavapipe(), "adreno-610"));
+  REQUIRE_INSTALLED(phone);
+  expect_verified(once(line, phone), 8);
+  const Measured without_kernels = once(line + " --timer wall", with_fault(lavapipe(), "drop_dispatch"));
+  EXPECT_EQ(without_kernels.record.rows.size(), 8);
+  for (const results::Row& row : without_kernels.record.rows) {
+    EXPECT_EQ(row.verified, row.tuning.at("transfer") == 1) << row.id;
+  }
+}
+
 TEST_F(Bandwidth, CountsOnePassAndGivesItsWorkingSet) {
   const Measured run = once("bandwidth --variant read,copy,latency -n 4096 --tune repeats=5");
   expect_verified(run, 3);

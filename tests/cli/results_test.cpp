@@ -111,9 +111,11 @@ TEST_F(Results, PeakBarsSetLikeAgainstLike) {
 }
 
 TEST_F(Results, BuiltInScenariosFitTheirSchema) {
-  for (const auto& file : std::filesystem::directory_iterator(VKBENCH_SOURCE_DIR "/scenarios")) {
-    write("s.json", run({"grep", "-v", "^ *//", file.path()}).out);
-    expect_valid("scenario.schema.json", "s.json");
+  for (const auto& file : std::filesystem::recursive_directory_iterator(VKBENCH_SOURCE_DIR "/scenarios")) {
+    if (file.path().extension() == ".json") {
+      write("s.json", run({"grep", "-v", "^ *//", file.path()}).out);
+      expect_valid("scenario.schema.json", "s.json");
+    }
   }
 }
 

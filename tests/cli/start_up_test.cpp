@@ -129,8 +129,9 @@ TEST_F(StartUp, WhatDoesNotFitIsUnsupportedAndNamesTheLimit) {
 
 TEST_F(StartUp, EveryCommandHasHelpWithAnExample) {
   for (const std::string command :
-       {"run", "saxpy", "fma-flops", "scan", "hotsort", "bandwidth", "devices", "info"}) {
-    const Outcome help = sandbox.vkbench({command, "--help"});
+       {"run", "saxpy", "fma-flops", "scan", "hotsort", "bandwidth", "kernel", "ab", "ab kernel", "ab run",
+        "devices", "info", "compare", "check", "baseline", "report", "manual"}) {
+    const Outcome help = sandbox.vkbench(split(command + " --help", ' '));
     EXPECT_EQ(help.code, 0);
     EXPECT_THAT(help.out, HasSubstr("Example:\n  vkbench " + command));
   }
