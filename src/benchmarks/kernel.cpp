@@ -174,18 +174,18 @@ class OwnProgram final : public Workload {
 }  // namespace
 
 Benchmark kernel() {
-  return {
-      .name = "kernel",
-      .summary = "Your own compute shader, by the same method",
-      .example = "vkbench kernel scale.comp -n 1M --buffer data=4*n:random --constant factor=2 --bytes 8*n",
-      .unit = "launches/s",
-      .variants = {{.name = "dispatch", .types = {"any"}}},
-      .needs = needs,
-      .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
-        return std::make_unique<OwnProgram>(*device, c);
-      },
-      .options = program_options(),
-      .elaborate = take_programs};
+  return {.name = "kernel",
+          .summary = "Your own compute shader, by the same method",
+          .example =
+              "vkbench kernel scale.comp -n 1M --buffer 'data=4*n:random' --constant factor=2 --bytes '8*n'",
+          .unit = "launches/s",
+          .variants = {{.name = "dispatch", .types = {"any"}}},
+          .needs = needs,
+          .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
+            return std::make_unique<OwnProgram>(*device, c);
+          },
+          .options = program_options(),
+          .elaborate = take_programs};
 }
 
 }  // namespace vkbench::benchmarks

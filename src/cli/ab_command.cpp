@@ -75,7 +75,7 @@ Settings settings_of(const Settings& both, std::size_t side) {
     if (const std::vector<std::string> files = both.all(option); !files.empty()) {
       const std::string a = benchmarks::shader_name(both, files.front());
       const std::string b = benchmarks::shader_name(both, files.back());
-      own.values["name"] = {a == b ? a : a + "-or-" + b};
+      own.values["name"] = {a == b ? a : join({a, b}, "-or-")};
     }
   }
   return own;
@@ -140,7 +140,7 @@ std::string example_of(const Measuring& measuring) {
   };
   return "vkbench ab " + measuring.name +
          (takes("shader") ? " --shader old.comp --shader new.comp"
-          : takes("file") ? " old.comp new.comp -n 1M --buffer data=4*n:random"
+          : takes("file") ? " old.comp new.comp -n 1M --buffer 'data=4*n:random'"
                           : " --driver old_icd.json --driver new_icd.json");
 }
 

@@ -8,7 +8,9 @@
 #include <system_error>
 
 #ifdef _WIN32
+#define NOMINMAX
 #include <process.h>
+#include <windows.h>
 #else
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,9 +24,9 @@ namespace {
 
 std::string own_path() {
 #if defined(_WIN32)
-  char* path = nullptr;
-  _get_pgmptr(&path);
-  return path;
+  std::array<char, 4096> path{};
+  GetModuleFileNameA(nullptr, path.data(), static_cast<DWORD>(path.size()));
+  return path.data();
 #elif defined(__APPLE__)
   std::array<char, 4096> path{};
   std::uint32_t size = path.size();

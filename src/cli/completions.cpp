@@ -1,4 +1,6 @@
 // Both shells look up the words so far in one table, and fall back on file names.
+#include <algorithm>
+
 #include "cli/manual.h"
 
 namespace vkbench::cli {
@@ -8,26 +10,26 @@ namespace {
 /// words that may follow `previous`.
 std::string branches(const Command& program) {
   std::string text;
-  const auto commands = all_commands(program);
+  auto commands = all_commands(program);
   // Backwards, so that a command comes before the one that it is under.
-  for (auto each = commands.rbegin(); each != commands.rend(); ++each) {
+  std::reverse(commands.begin(), commands.end());
+  for (const auto& [path, command] : commands) {
     std::vector<std::string> names;
-    for (const Command& subcommand : each->second->subcommands) {
+    for (const Command& subcommand : command->subcommands) {
       names.push_back(subcommand.name);
     }
-    std::string flags = each->second == &program ? "--help --version" : "--help";
+    std::string flags = command == &program ? "--help --version" : "--help";
     std::string choices;
-    for (const Option& option : each->second->options) {
+    for (const Option& option : command->options) {
       for (const std::string& spelling : spellings(option)) {
         flags += " " + spelling;
       }
       if (!option.choices.empty()) {
-        const std::string before =
-            spellings(option).empty() ? each->second->name : join(spellings(option), "|");
+        const std::string before = spellings(option).empty() ? command->name : join(spellings(option), "|");
         choices += "      " + before + ") values='" + join(option.choices, " ") + "' ;;\n";
       }
     }
-    text += "    '" + each->first + " '*) values='" + join(names, " ") + "' flags='" + flags + "'\n";
+    text += "    '" + path + " '*) values='" + join(names, " ") + "' flags='" + flags + "'\n";
     text += choices.empty() ? "      ;;\n" : "      case $previous in\n" + choices + "      esac ;;\n";
   }
   return "  case \"vkbench $before \" in\n" + text + "  esac\n";

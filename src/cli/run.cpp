@@ -268,7 +268,8 @@ void Run::measure(const std::vector<Job>& jobs, std::span<results::Record> recor
 
 ExitCode Run::finish(const std::function<ExitCode()>& judge) {
   const bool abandoned = session_->abandoned();
-  session_.reset();  // so that the validation layer has seen everything
+  session_.reset();            // so that the validation layer has seen everything
+  jobs_ = std::vector<Job>();  // makes room for the reports
   int findings = 0;
   for (gpu::Instance& instance : instances_) {
     findings += instance.validation_findings();

@@ -17,13 +17,15 @@ struct Signature {
     std::uint32_t binding;
     VkDescriptorType type;
 
-    auto operator<=>(const Slot&) const = default;
+    bool operator<(const Slot& other) const {
+      return std::tie(set, binding, type) < std::tie(other.set, other.binding, other.type);
+    }
   };
 
   explicit Signature(const Kernel& kernel);
 
   bool operator<(const Signature& other) const {
-    return std::tie(slots, push_bytes) < std::tie(other.slots, other.push_bytes);
+    return push_bytes != other.push_bytes ? push_bytes < other.push_bytes : slots < other.slots;
   }
 
   std::uint32_t set_count() const { return slots.empty() ? 0 : slots.back().set + 1; }

@@ -125,6 +125,7 @@ void Pipelines::prepare(const std::vector<Kernel>& kernels) {
   std::ranges::stable_sort(fresh, std::greater(),
                            [](const Kernel& kernel) { return code_of(kernel).size(); });
   std::vector<std::packaged_task<Pipeline()>> builds;
+  builds.reserve(fresh.size());
   for (const Kernel& kernel : fresh) {
     builds.emplace_back([this, &kernel, &layout = layout_for(kernel)] { return build(kernel, layout); });
   }

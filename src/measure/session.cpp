@@ -1,6 +1,7 @@
 #include "measure/session.h"
 
 #include <algorithm>
+#include <cmath>
 #include <list>
 #include <numeric>
 
@@ -32,8 +33,9 @@ struct Session::Run {
   const Observer& observer;
   std::deque<std::size_t> waiting;
   std::list<Active> window;
-  std::array<std::vector<std::size_t>, 2> indices;  // the job of each row, for each side
-  std::size_t foreseen = 0;                         // the jobs before this have had their kernels built
+  std::array<std::vector<std::size_t>, 2> indices;               // the job of each row, for each side
+  std::vector<double> taken = std::vector<double>(jobs.size());  // seconds, by each job
+  std::size_t foreseen = 0;  // the jobs before this have had their kernels built
   bool device_lost = false;
   bool hung = false;
   double save_cost = 0;
@@ -93,6 +95,9 @@ bool Session::abandoned() const {
 void Session::run(const std::vector<Job>& jobs, std::span<results::Record> records,
                   const Observer& observer) {
   Run run{jobs, records, observer, std::deque<std::size_t>(jobs.size())};
+  for (results::Record& record : records) {
+    record.rows.reserve(jobs.size() / records.size());
+  }
   std::iota(run.waiting.begin(), run.waiting.end(), 0);
   try {
     while (!run.waiting.empty() && !run.hung) {
@@ -180,7 +185,10 @@ void Session::close_window(Run& run) {
   for (; !run.window.empty() && !run.halted(); run.window.pop_front()) {
     const Active& active = run.window.front();
     run.observer.progress(run.done(), run.jobs[active.index].id);
-    attempt(run, active.index, [&] { run.keep(active.index, active.measurement->finish(options_)); });
+    if (results::Row row; attempt(run, active.index, [&] { row = active.measurement->finish(options_); })) {
+      row.details["milliseconds_taken"] = std::int64_t{std::llround(1e3 * run.taken[active.index])};
+      run.keep(active.index, std::move(row));
+    }
   }
   // The other cases of a lost device are not to blame, and start again.
   for (; !run.window.empty(); run.window.pop_back()) {
@@ -202,7 +210,9 @@ bool Session::attempt(Run& run, std::size_t index, const std::function<void()>& 
   };
   stop_if_interrupted();
   try {
+    const WallClock clock;
     step();
+    run.taken[index] += clock.seconds();
     return true;
   } catch (const BadTimestamp& error) {
     // From now on this device's cases get the wall clock, so this happens to a job only once.

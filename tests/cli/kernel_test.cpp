@@ -161,7 +161,8 @@ TEST_F(OwnKernel, DamagedSpirvNeverReachesTheDriverUnlessItIsValid) {
   for (int trial = 0; trial < 60; ++trial) {
     std::string bytes = trial % 4 == 0 ? whole.substr(0, random() % whole.size()) : whole;
     if (trial % 4 != 0) {
-      bytes[random() % (bytes.size() / 4) * 4] ^= static_cast<char>(1 + random() % 31);
+      char& byte = bytes[random() % (bytes.size() / 4) * 4];
+      byte = static_cast<char>(byte ^ (1 + random() % 31));
     }
     sandbox.write("damaged.spv", bytes);
     const int code = once("kernel damaged.spv -n 64 -b 0=256 --let factor=1").code;

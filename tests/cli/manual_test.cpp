@@ -1,6 +1,4 @@
 // Runs the commands that the README and the guide show, as they stand there.
-#include <cstdlib>
-
 #include "support/files.h"
 #include "support/text.h"
 #include "tests/support/measuring.h"
@@ -31,9 +29,8 @@ class Manual : public Measuring {
  protected:
   Outcome shell(const std::string& line, const std::string& program = "bash") const {
     Environment environment = lavapipe();
-    environment["PATH"] = VKBENCH_BINARY_DIR ":" + std::string(std::getenv("PATH"));
     environment["HOME"] = sandbox.path("home");
-    return sandbox.run({program, "-c", line}, environment);
+    return sandbox.run({program, "-c", "PATH='" VKBENCH_BINARY_DIR "':$PATH; " + line}, environment);
   }
 };
 
@@ -64,8 +61,8 @@ TEST_F(Manual, EveryCommandOfTheReadmeWorks) {
                              "zsh/site-functions/_vkbench", "vkbench/schemas/result.schema.json"}) {
       EXPECT_GT(fs::file_size(sandbox.path(prefix) / "share" / file), 1000) << prefix << file;
     }
-    EXPECT_EQ(shell(prefix + "/bin/vkbench run " + prefix +
-                    "/share/vkbench/scenarios/examples/reduction.json -n 99 --runs 1")
+    EXPECT_EQ(shell("cd " + prefix +
+                    " && bin/vkbench run share/vkbench/scenarios/examples/reduction.json -n 99 --runs 1")
                   .code,
               0);
   }

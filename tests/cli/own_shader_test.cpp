@@ -37,6 +37,14 @@ TEST_F(OwnShader, SpirvMayHaveAnyEntryPointAndAFixedWorkgroup) {
   expect_refusal("saxpy --shader fixed.spv --tune local_size=64", 2, "fixes its own at 48");
 }
 
+TEST_F(OwnShader, SpirvFromOpenClRunsOnVulkan11) {
+  const Environment phone = with_strict_validation(with_profile(lavapipe(), "mali-g76"));
+  REQUIRE_INSTALLED(phone);
+  const std::string source = VKBENCH_SOURCE_DIR "/tests/cli/opencl_style.spvasm";
+  ASSERT_EQ(sandbox.run({"spirv-as", "--target-env", "spv1.0", source, "-o", "cl.spv"}).code, 0);
+  expect_verified(once("saxpy --variant bandwidth -n 1000 --shader cl.spv --tune local_size=1,96", phone), 2);
+}
+
 TEST_F(OwnShader, FmaCountsTheAccumulatorsAndIsUnverified) {
   const Measured run = once("fma-flops --shader fma.comp -n 256 --iters 10 --accum 2,4");
   ASSERT_EQ(run.code, 0) << run.err;
