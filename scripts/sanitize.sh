@@ -20,8 +20,9 @@ mkdir -p "$build_folder"
 ln -sfn "$root/build/drivers" "$build_folder/drivers"
 build all -DVKBENCH_TESTS=ON -DVKBENCH_SANITIZE="$sanitizers" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1"
 
-# A finding must not look like exit code 1. Some tests crash the program on purpose, and the drivers leak.
-export ASAN_OPTIONS=abort_on_error=1:handle_segv=0:detect_leaks=0:allocator_may_return_null=1
+# A finding must not look like exit code 1. Some tests crash the program on purpose or preload a library, and
+# the drivers leak.
+export ASAN_OPTIONS=abort_on_error=1:handle_segv=0:detect_leaks=0:allocator_may_return_null=1:verify_asan_link_order=0
 export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
 # The drivers and oneTBB are not instrumented, so their own synchronization is invisible.
 export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1:suppressions=$root/tests/thread.supp

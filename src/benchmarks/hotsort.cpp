@@ -131,7 +131,8 @@ Benchmark hotsort() {
                                      {.name = "keys", .most = 32},
                                      {.name = "bins", .least = 4, .most = 1024, .power_of_two = true},
                                      group("bucket_local_size"),
-                                     {.name = "bucket_keys", .least = 2, .most = 24}};
+                                     {.name = "bucket_keys", .least = 2, .most = 24},
+                                     {.name = "half_bins", .least = 0, .most = 1}};
   const std::vector<std::string> all_types{"u32", "u64", "u32-pairs"};
   const std::string sizes = "2^12..2^24:x16";
   return {.name = "hotsort",

@@ -29,11 +29,17 @@ struct Shape {
   std::uint32_t bucket_local_size;
   std::uint32_t bucket_keys;  // for each invocation
   std::uint32_t bins = 512;
+  bool half_bins = false;  // in a bucket, which leaves room for more keys
 };
 
-const std::vector<Shape> kShapes{{256, 64, 256, 9},       {256, 128, 256, 9}, {512, 64, 512, 9},
-                                 {256, 32, 256, 5},       {512, 64, 512, 7},  {512, 64, 256, 15},
-                                 {256, 96, 256, 15, 1024}};
+const std::vector<Shape> kShapes{{256, 64, 256, 9}, {256, 128, 256, 9}, {512, 64, 512, 9},
+                                 {256, 32, 256, 5}, {512, 64, 512, 7},  {512, 64, 256, 15}};
+
+/// More bins or larger buckets, which are slower, and worth trying only where they save a level.
+const std::vector<Shape> kWideShapes{{256, 96, 256, 15, 1024},
+                                     {512, 32, 256, 15, 1024},
+                                     {512, 64, 256, 19, 512, true},
+                                     {512, 64, 512, 9, 512, true}};
 
 constexpr std::uint32_t kLogNetworkKeys = 3;
 constexpr double kReserve = 1.4;
@@ -57,21 +63,12 @@ class RadixKernels final : public SortKernels {
 
   std::vector<Tuning> candidates() const override {
     std::vector<Tuning> tunings;
-    const std::uint32_t lanes = case_.pinned("lanes").value_or(lanes_.best());
+    std::size_t fewest = ~std::size_t{0};
     for (const Shape& shape : kShapes) {
-      Tuning tuning = case_.pins;
-      tuning.insert({{"lanes", lanes},
-                     {"bucket_local_size", fit_local_size(device_, shape.bucket_local_size, lanes > 1)},
-                     {"bucket_keys", shape.bucket_keys}});
-      shrink(tuning, "bucket_local_size", [&] { return bucket_bytes(tuning); });
-      if (!is_small(tuning)) {
-        tuning.insert({{"local_size", fit_local_size(device_, shape.local_size, lanes > 1)},
-                       {"keys", shape.tile_bytes / key_bytes_},
-                       {"bins", static_cast<std::uint32_t>(std::min<std::uint64_t>(
-                                    shape.bins, std::bit_floor(shared_limit() / 40)))}});
-        shrink(tuning, "local_size", [&] { return partition_bytes(tuning); });
-      }
-      if (shape.bins == Shape{}.bins || (!is_small(tuning) && needs_its_bins(tuning))) {
+      fewest = std::min(fewest, level_count(tunings.emplace_back(fitted(shape))));
+    }
+    for (const Shape& shape : kWideShapes) {
+      if (const Tuning tuning = fitted(shape); level_count(tuning) < fewest && !is_small(tuning)) {
         tunings.push_back(tuning);
       }
     }
@@ -115,11 +112,26 @@ class RadixKernels final : public SortKernels {
                 std::min<std::uint64_t>(kSmallGroups, t.at("bucket_local_size") / 8) * (capacity_of(t) / 3));
   }
 
-  /// Whether half of them would take another level.
-  bool needs_its_bins(Tuning t) const {
-    const std::size_t levels = levels_for(t).size();
-    t.at("bins") /= 2;
-    return levels_for(t).size() > levels;
+  std::size_t level_count(const Tuning& t) const { return is_small(t) ? 0 : levels_for(t).size(); }
+
+  Tuning fitted(const Shape& shape) const {
+    const std::uint32_t lanes = case_.pinned("lanes").value_or(lanes_.best());
+    Tuning tuning = case_.pins;
+    tuning.insert({{"lanes", lanes},
+                   {"bucket_local_size", fit_local_size(device_, shape.bucket_local_size, lanes > 1)},
+                   {"bucket_keys", shape.bucket_keys}});
+    if (shape.half_bins) {
+      tuning.emplace("half_bins", 1);
+    }
+    shrink(tuning, "bucket_local_size", [&] { return bucket_bytes(tuning); });
+    if (!is_small(tuning)) {
+      tuning.insert({{"local_size", fit_local_size(device_, shape.local_size, lanes > 1)},
+                     {"keys", shape.tile_bytes / key_bytes_},
+                     {"bins", static_cast<std::uint32_t>(std::min<std::uint64_t>(
+                                  shape.bins, std::bit_floor(shared_limit() / 40)))}});
+      shrink(tuning, "local_size", [&] { return partition_bytes(tuning); });
+    }
+    return tuning;
   }
 
   /// Halves a workgroup until its shared memory fits, with room for the lanes to be emulated.
@@ -149,7 +161,8 @@ class RadixKernels final : public SortKernels {
   }
 
   static std::uint64_t bucket_bins(const Tuning& t) {
-    return std::bit_floor(capacity_of(t) + capacity_of(t) / 4);
+    return std::bit_floor(capacity_of(t) + capacity_of(t) / 4) >>
+           (t.contains("half_bins") ? t.at("half_bins") : 0);
   }
 
   gpu::Kernel bucket_kernel(Plan& plan, const std::string& name) const {

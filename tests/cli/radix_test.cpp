@@ -31,6 +31,10 @@ TEST_F(Sorts, RadixIsRightForEveryDistributionAtEveryDepth) {
   expect_verified(once(kTiny + " --validate -n 100,150,601,3001,40009" + all_distributions()), 3 * 5 * 11);
 }
 
+TEST_F(Sorts, RadixIsRightWithHalfTheBinsInABucket) {
+  expect_verified(once(kTiny + " --tune half_bins=1 --type u64 -n 128,3001" + all_distributions()), 2 * 11);
+}
+
 TEST_F(Sorts, RadixIsRightForEveryDistributionAsTuned) {
   expect_verified(once("hotsort --variant radix -n 2001,20011,150001" + all_distributions()), 3 * 3 * 11);
 }
