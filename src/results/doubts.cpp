@@ -6,10 +6,10 @@
 namespace vkbench::results {
 namespace {
 
-std::set<std::string> doubtful(const Verdict& verdict) {
+std::set<std::string> doubtful(const Verdict& verdict, bool gains_too) {
   std::set<std::string> ids;
   for (const CaseVerdict& each : verdict.cases) {
-    if (each.blocks() && each.change) {
+    if (each.change && (each.blocks() || (gains_too && each.finding == Finding::kFaster))) {
       ids.insert(each.id);
     }
   }
@@ -45,12 +45,12 @@ Row& row_of(Record& record, const std::string& id) {
   return *std::find_if(record.rows.begin(), record.rows.end(), [&](const Row& row) { return row.id == id; });
 }
 
-void in_stages(const std::function<Verdict()>& verdict, const Remeasure& remeasure,
+void in_stages(const std::function<std::set<std::string>()>& doubts, const Remeasure& remeasure,
                const std::function<void(const std::vector<Record>&)>& take) {
   constexpr int kStages = 2;
   constexpr int kMeasurementsPerStage = 2;
   for (int stage = 0; stage < kStages; ++stage) {
-    const std::set<std::string> ids = doubtful(verdict());
+    const std::set<std::string> ids = doubts();
     for (int i = 0; i < kMeasurementsPerStage && !ids.empty(); ++i) {
       take(remeasure(ids));
     }
@@ -70,7 +70,7 @@ void settle_doubts(Record& run, const std::vector<Record>& baseline, const GateR
       row = representative(taken);
     }
   };
-  in_stages([&] { return judge(run, baseline, rules); }, remeasure, take);
+  in_stages([&] { return doubtful(judge(run, baseline, rules), false); }, remeasure, take);
 }
 
 void settle_doubts(std::span<Record, 2> sides, const GateRules& rules, const Remeasure& remeasure) {
@@ -87,7 +87,7 @@ void settle_doubts(std::span<Record, 2> sides, const GateRules& rules, const Rem
       std::tie(a, b) = std::tie(chosen[0], chosen[1]);
     }
   };
-  in_stages([&] { return judge(sides[1], {sides[0]}, rules); }, remeasure, take);
+  in_stages([&] { return doubtful(judge(sides[1], {sides[0]}, rules), true); }, remeasure, take);
 }
 
 }  // namespace vkbench::results

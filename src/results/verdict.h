@@ -74,8 +74,8 @@ using Remeasure = std::function<std::vector<Record>(const std::set<std::string>&
 void settle_doubts(Record& run, const std::vector<Record>& baseline, const GateRules& rules,
                    const Remeasure& remeasure);
 
-/// The same for two sides that are measured together, of which the first is the baseline. The pair of
-/// measurements with the median ratio replaces the rows.
+/// The same for two sides that are measured together, of which the first is the baseline. A gain is
+/// doubted too. The pair of measurements with the median ratio replaces the rows.
 void settle_doubts(std::span<Record, 2> sides, const GateRules& rules, const Remeasure& remeasure);
 
 }  // namespace vkbench::results

@@ -30,6 +30,7 @@ TEST_F(Ab, ASlowerShaderFailsAndCheckAgreesOnTheTwoFiles) {
   EXPECT_NE(side("a").rows.at(0).shader_hash, side("b").rows.at(0).shader_hash);
   EXPECT_EQ(sandbox.vkbench({"check", "result.b.json", "--baseline", "result.a.json"}).code, 1);
   EXPECT_EQ(measure(kSaxpy + "--shader slow.comp --shader saxpy_plain.comp").code, 0);
+  EXPECT_EQ(side("b").rows.at(0).details.at("measurements"), results::Value(std::int64_t{5}));
 }
 
 TEST_F(Ab, BothSidesTakeTheSameRounds) {
