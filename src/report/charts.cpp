@@ -142,6 +142,11 @@ std::string chart(const Panels::value_type& panel, bool several_runs) {
                      escape_xml(key.first), svg, legend);
 }
 
+/// The plainest case comes before the fastest, so that one run's bar is not for easier keys than another's.
+std::pair<std::ptrdiff_t, double> standing(const Curve& curve) {
+  return {-std::ssize(curve.series->largest().params), curve.series->plateau()};
+}
+
 }  // namespace
 
 Figure size_charts(const std::vector<results::Profile>& runs) {
@@ -161,13 +166,15 @@ Figure peak_bars(const std::vector<results::Profile>& runs) {
   std::string figures;
   for (const auto& [key, curves] : panels(runs, Grouping::kByVariant)) {
     std::map<std::size_t, const Curve*> best;
-    double longest = 0;
     for (const Curve& curve : curves) {
       if (!curve.series->largest().on_cpu()) {
         const Curve*& leader = best.emplace(curve.run, &curve).first->second;
-        leader = curve.series->plateau() > leader->series->plateau() ? &curve : leader;
-        longest = std::max(longest, curve.series->plateau());
+        leader = standing(curve) > standing(*leader) ? &curve : leader;
       }
+    }
+    double longest = 0;
+    for (const auto& [run, curve] : best) {
+      longest = std::max(longest, curve->series->plateau());
     }
     std::string bars;
     for (const auto& [run, curve] : best) {

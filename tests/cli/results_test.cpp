@@ -108,6 +108,12 @@ TEST_F(Results, PeakBarsSetLikeAgainstLike) {
   EXPECT_THAT(run({"cat", "r.html"}).out,
               AllOf(HasSubstr(">bandwidth u32 copy<"), HasSubstr(">bandwidth u32 shared<"),
                     HasSubstr(">fma-flops f16 alu<"), HasSubstr(">fma-flops f16 matrix<")));
+  // CUB is quickest on equal keys.
+  EXPECT_THAT(
+      vkbench({"report", saved + "h100-peer-cuda.json", "--format", "html"}).out,
+      HasSubstr(
+          "<small>R1, radix, n = 2^28</small></p><div class=\"bar c0\" style=\"width:100.0%\"></div></figure>"
+          "<figure><figcaption>hotsort u32-pairs"));
 }
 
 TEST_F(Results, BuiltInScenariosFitTheirSchema) {
