@@ -21,11 +21,8 @@ std::vector<Format> formats() {
 }
 
 results::Record load_one(const std::filesystem::path& file, const std::vector<std::string>& filters) {
-  results::Record record = results::read_record(file);
+  results::Record record = results::read_without_samples(file);
   std::erase_if(record.rows, [&](const results::Row& row) { return !results::selected(filters, row.id); });
-  for (results::Row& row : record.rows) {
-    row.samples = results::Rounds();  // they would be most of the memory, and no comparison reads them
-  }
   return record;
 }
 

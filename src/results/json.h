@@ -24,4 +24,7 @@ std::string to_json(const Host& host, const Device& device);
 Record parse_record(std::string_view text, const std::string& name);
 Record read_record(const std::filesystem::path& path);
 
+/// The same without the samples, which are most of a file's bytes and nearly all of its numbers.
+Record read_without_samples(const std::filesystem::path& path);
+
 }  // namespace vkbench::results

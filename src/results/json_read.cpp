@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
@@ -300,6 +301,20 @@ Record read_document(const Json& json) {
   return record;
 }
 
+/// Empties each list of samples. Spaces take its place, so that errors keep their lines and columns.
+void blank_samples(std::string& text) {
+  constexpr std::string_view kKey = "\"samples\":";
+  for (std::size_t at = text.find(kKey); at != std::string::npos; at = text.find(kKey, at)) {
+    at += kKey.size();
+    const std::string_view numbers(&text[at], std::strspn(&text[at], "[]0123456789.eE+-, \t\r\n"));
+    const std::size_t open = numbers.find('[');
+    if (const std::size_t close = numbers.rfind(']'); open < close && close != std::string_view::npos) {
+      std::replace_if(
+          &text[at + open + 1], &text[at + close], [](char c) { return c != '\n'; }, ' ');
+    }
+  }
+}
+
 }  // namespace
 
 Record parse_record(std::string_view text, const std::string& name) {
@@ -312,6 +327,12 @@ Record parse_record(std::string_view text, const std::string& name) {
 
 Record read_record(const std::filesystem::path& path) {
   return parse_record(read_file(path, kLargestFile), path.string());
+}
+
+Record read_without_samples(const std::filesystem::path& path) {
+  std::string text = read_file(path, kLargestFile);
+  blank_samples(text);
+  return parse_record(text, path.string());
 }
 
 }  // namespace vkbench::results

@@ -2,6 +2,7 @@
 // open them.
 #include <nlohmann/json.hpp>
 
+#include "results/json.h"
 #include "support/files.h"
 #include "tests/support/measuring.h"
 
@@ -29,6 +30,19 @@ TEST_F(Fixtures, AResultOpensWhole) {
     } else {
       EXPECT_EQ(now, item.value()) << item.key();
     }
+  }
+}
+
+TEST_F(Fixtures, AResultIsTheSameWithoutItsSamplesHoweverItIsLaidOut) {
+  results::Record expected = results::read_record(folder + "result.json");
+  for (results::Row& row : expected.rows) {
+    row.samples.clear();
+  }
+  for (const std::string& text :
+       {read_file(folder + "result.json", 1U << 20U), saved.dump(), saved.dump(2)}) {
+    sandbox.write("copy.json", text);
+    EXPECT_EQ(results::to_json(results::read_without_samples(sandbox.path("copy.json"))),
+              results::to_json(expected));
   }
 }
 
