@@ -29,7 +29,7 @@ std::string branches(const Command& program) {
         choices += "      " + before + ") values='" + join(option.choices, " ") + "' ;;\n";
       }
     }
-    text += "    '" + path + " '*) values='" + join(names, " ") + "' flags='" + flags + "'\n";
+    text += join({"    '", path, " '*) values='", join(names, " "), "' flags='", flags, "'\n"}, "");
     text += choices.empty() ? "      ;;\n" : "      case $previous in\n" + choices + "      esac ;;\n";
   }
   return "  case \"vkbench $before \" in\n" + text + "  esac\n";
