@@ -13,9 +13,6 @@
 #else
 #include <sys/utsname.h>
 #endif
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 #if defined(__ANDROID__)
 #include <sys/system_properties.h>
 #elif defined(__APPLE__)
@@ -134,12 +131,6 @@ std::uint64_t available_host_memory() {
   const std::uint64_t container = std::strtoull(field("/sys/fs/cgroup/memory.max").c_str(), nullptr, 10);
   constexpr std::uint64_t kUnknown = ~std::uint64_t{0};
   return std::min(machine > 0 ? machine : kUnknown, container > 0 ? container / 10 * 9 : kUnknown);
-#endif
-}
-
-void release_free_memory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
 #endif
 }
 

@@ -14,9 +14,6 @@ results::Host describe_host();
 /// The RAM that can be taken without swapping.
 std::uint64_t available_host_memory();
 
-/// Hands back the holes that a window's buffers leave between the rows, which glibc would keep.
-void release_free_memory();
-
 /// In degrees Celsius: the hottest GPU sensor, or failing that the hottest of all. Linux and Android only.
 std::optional<double> temperature();
 

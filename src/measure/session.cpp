@@ -5,7 +5,6 @@
 #include <list>
 #include <numeric>
 
-#include "measure/host.h"
 #include "measure/interrupt.h"
 #include "measure/tuner.h"
 #include "support/error.h"
@@ -56,7 +55,6 @@ struct Session::Run {
     if (save_cost < kCheapSave || save_cost < kShareOfSaving * since_save.seconds()) {
       const WallClock clock;
       observer.save();
-      release_free_memory();
       save_cost = clock.seconds();
       since_save = {};
     }
