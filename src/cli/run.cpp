@@ -242,6 +242,7 @@ void Run::measure() {
   // From here on, the files never show an earlier run as if it were this one.
   save();
   measure(jobs_, records_, [&] { save(); });
+  save();  // a crash may still come, while cases are measured again or the device is closed
   for (results::Record& record : records_) {
     record.run.complete = record.rows.size() * records_.size() == jobs_.size();
   }
