@@ -21,8 +21,12 @@ include(cmake/Embed.cmake)
 
 vkbench_embed_shaders(${PROJECT_BINARY_DIR}/shaders.cpp)
 vkbench_embed_scenarios(${PROJECT_BINARY_DIR}/scenarios.cpp)
+# The flags may hold paths, which stay out of result files.
+string(MD5 flags_hash "${CMAKE_CXX_FLAGS} ${VKBENCH_SANITIZE}")
+string(SUBSTRING ${flags_hash} 0 6 flags_hash)
 add_custom_target(vkbench_version BYPRODUCTS version.cpp VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=version.cpp -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>, flags ${flags_hash}"
           -DGLSLANG_VERSION=${GLSLANG_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
 
 # Dependencies run one way: each module sees only those that it lists.

@@ -6,5 +6,7 @@ if(EXISTS ${SOURCE_DIR}/.git)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 #include "cli/version.h"
-vkbench::results::Tool vkbench::cli::tool_version() { return {"@VERSION@", "@commit@", "@GLSLANG_VERSION@"}; }
+vkbench::results::Tool vkbench::cli::tool_version() {
+  return {"@VERSION@", "@commit@", "@GLSLANG_VERSION@", "@COMPILER@"};
+}
 ]])

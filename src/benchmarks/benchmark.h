@@ -101,6 +101,8 @@ struct Case {
   std::shared_ptr<const Program> program;       // what `kernel` runs
   std::string own_unit;                         // of the rate, where the user counts the work
 
+  bool operator==(const Case&) const = default;
+
   bool is_own() const { return shader || program; }
 
   /// `otherwise` if the variant has no such parameter.

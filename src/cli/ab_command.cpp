@@ -97,12 +97,17 @@ void require_two_sides(const Settings& both) {
 /// The gate looks for failures only in the run that it judges.
 void blame_first_side(const results::Record& first, results::Verdict& verdict) {
   for (const results::Row& row : first.rows) {
-    const bool broken = row.status == results::Status::kFailed || row.status == results::Status::kWrong;
-    if (broken && !results::known_failure(first.run, row.id)) {
+    if (results::is_unexpected_failure(first.run, row)) {
       verdict.problems.push_back(first.title() + " is broken in " + row.id + ": " + row.reason);
       verdict.decision = results::Decision::kBroken;
     }
   }
+}
+
+std::vector<std::string> ids_of(const measure::Jobs& jobs) {
+  std::vector<std::string> ids;
+  jobs.each([&](const measure::Job& job) { ids.push_back(job.id); });
+  return ids;
 }
 
 ExitCode ab(const Measuring& measuring, const Settings& both) {
@@ -111,7 +116,7 @@ ExitCode ab(const Measuring& measuring, const Settings& both) {
   rules.any_device = true;
   std::vector<Request> sides{measuring.request(settings_of(both, 0)),
                              measuring.request(settings_of(both, 1))};
-  if (!std::ranges::equal(sides[0].jobs, sides[1].jobs, {}, &measure::Job::id, &measure::Job::id)) {
+  if (ids_of(sides[0].jobs) != ids_of(sides[1].jobs)) {
     throw UsageError("the two shaders use different input files, so they have no case in common");
   }
   Run run(std::move(sides), true);

@@ -54,7 +54,10 @@ ExitCode compare(const Settings& settings) {
     if (format == "html") {
       out << report::to_html(comparison);
     } else if (format == "csv") {
-      out << report::to_csv(records);
+      report::write_csv_header(out);
+      for (const results::Record& record : records) {
+        report::write_csv_lines(record, results::walk(record), out);
+      }
     } else if (format == "json") {
       out << report::to_json(comparison);
     } else {

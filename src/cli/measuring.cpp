@@ -31,20 +31,21 @@ ExitCode measure_alone(Request request) {
   if (!run.open()) {
     return ExitCode::kDone;
   }
-  results::Record& record = run.records().front();
   if (gate && !settings.has("tunings")) {
-    for (const results::Record& earlier : gate->baseline(record.device)) {
+    for (const results::Record& earlier : gate->baseline(run.device())) {
       run.take_tunings(earlier);
     }
   }
   run.measure();
-  if (gate && record.run.complete) {
-    gate->settle_doubts(record, [&](const std::set<std::string>& ids) { return run.measure_again(ids); });
+  if (gate && run.records().front().run.complete) {
+    gate->settle_doubts(run.records().front(),
+                        [&](const std::set<std::string>& ids) { return run.measure_again(ids); });
   }
   // Standard output stays one document if it is not a table.
   std::ostream& shown =
       lower_case(settings.one("format").value_or("table")) == "table" ? std::cout : std::cerr;
-  return run.finish([&] { return gate ? gate->conclude(record, shown << '\n') : ExitCode::kDone; });
+  return run.finish(
+      [&] { return gate ? gate->conclude(run.records().front(), shown << '\n') : ExitCode::kDone; });
 }
 
 }  // namespace

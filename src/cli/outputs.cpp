@@ -65,22 +65,36 @@ std::vector<Format> record_formats() {
           {"github-action"},   {"bencher"},       {"none"}};
 }
 
-Destinations::Render renderer(const results::Record& record) {
-  return [&record](const std::string& format, std::ostream& out) {
+/// For the formats that need all rows at once.
+results::Record gathered(results::Record record, const results::RowWalk& rows, bool with_samples = false) {
+  record.rows.clear();
+  rows([&](results::Row row) {
+    if (!with_samples) {
+      row.samples = results::Rounds();
+    }
+    record.rows.push_back(std::move(row));
+  });
+  return record;
+}
+
+Destinations::Render renderer(const results::Record& record, const results::RowWalk& rows) {
+  return [&](const std::string& format, std::ostream& out) {
     if (format == "json") {
-      results::write_json(record, out);
-    } else if (format == "google-benchmark") {
-      out << report::to_google_benchmark(record);
-    } else if (format == "github-action") {
-      out << report::to_github_action(record);
-    } else if (format == "bencher") {
-      out << report::to_bencher(record);
-    } else if (format == "html") {
-      out << report::to_html(record);
+      results::write_json(record, rows, out);
     } else if (format == "csv") {
-      out << report::to_csv({&record, 1});
+      report::write_csv_header(out);
+      report::write_csv_lines(record, rows, out);
+    } else if (format == "google-benchmark") {
+      out << report::to_google_benchmark(gathered(record, rows, true));
+    } else if (format == "github-action") {
+      out << report::to_github_action(gathered(record, rows));
+    } else if (format == "bencher") {
+      out << report::to_bencher(gathered(record, rows));
+    } else if (format == "html") {
+      out << report::to_html(gathered(record, rows));
     } else if (format != "none") {
-      write_document(report::describe(record), format, out);
+      const report::Document document = report::describe(gathered(record, rows));
+      write_document(document, format, out);
     }
   };
 }
@@ -175,10 +189,12 @@ std::vector<Option> output_options() { return output_options(record_formats()); 
 Outputs::Outputs(const Settings& settings, const Paths& protected_files)
     : destinations_(record_formats(), settings.one("format"), settings.all("output"), protected_files) {}
 
-void Outputs::save(const results::Record& record) const { destinations_.save(renderer(record)); }
+void Outputs::save(const results::Record& record, const results::RowWalk& rows) const {
+  destinations_.save(renderer(record, rows));
+}
 
-void Outputs::finish(const results::Record& record) const {
-  destinations_.finish(renderer(record), std::cout);
+void Outputs::finish(const results::Record& record, const results::RowWalk& rows) const {
+  destinations_.finish(renderer(record, rows), std::cout);
 }
 
 }  // namespace vkbench::cli

@@ -65,8 +65,9 @@ class Outputs {
  public:
   Outputs(const Settings& settings, const Paths& protected_files);
 
-  void save(const results::Record& record) const;
-  void finish(const results::Record& record) const;
+  /// `rows` stand in place of the record's own.
+  void save(const results::Record& record, const results::RowWalk& rows) const;
+  void finish(const results::Record& record, const results::RowWalk& rows) const;
   Paths files() const { return destinations_.files(); }
 
  private:

@@ -12,7 +12,8 @@ ExitCode report(const Settings& settings) {
     throw UsageError("report needs a result file: vkbench report result.json -o report.html");
   }
   const Outputs outputs(settings, {*file});
-  outputs.finish(results::read_record(*file));
+  const results::Record record = results::read_record(*file);
+  outputs.finish(record, results::walk(record));
   return ExitCode::kDone;
 }
 

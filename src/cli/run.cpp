@@ -25,6 +25,7 @@ namespace vkbench::cli {
 namespace {
 
 using measure::Job;
+using measure::Jobs;
 
 void note(const std::string& line) { std::cerr << "vkbench: " << line << '\n'; }
 
@@ -39,9 +40,7 @@ std::string utc_now() {
 Paths protected_files(const Request& request) {
   const Settings& settings = request.settings;
   std::set<std::filesystem::path> inputs;
-  for (const Job& job : request.jobs) {
-    inputs.insert(job.what.files.begin(), job.what.files.end());
-  }
+  request.jobs.each([&](const Job& job) { inputs.insert(job.what.files.begin(), job.what.files.end()); });
   Paths files = joined<std::filesystem::path>(
       {driver_files(settings), baseline_files(settings), {inputs.begin(), inputs.end()}});
   if (request.scenario.file) {
@@ -60,14 +59,14 @@ Paths protected_files(const Request& request) {
   return files;
 }
 
-void leave_out_what_does_not_fit(std::vector<Job>& jobs, const measure::Session& session) {
+void leave_out_what_does_not_fit(Jobs& jobs, const measure::Session& session) {
   std::set<std::string> too_large;
-  for (const Job& job : jobs) {
+  jobs.each([&](const Job& job) {
     if (job.only_if_it_fits && !session.fits(job)) {
       too_large.insert(job.id);
     }
-  }
-  std::erase_if(jobs, [&](const Job& job) { return too_large.contains(job.id); });
+  });
+  jobs = jobs.where([&](const Job& job) { return !too_large.contains(job.id); });
   if (jobs.empty()) {
     throw NoDevice("none of the cases fits this device; ask for a smaller --size");
   }
@@ -77,44 +76,20 @@ void leave_out_what_does_not_fit(std::vector<Job>& jobs, const measure::Session&
   }
 }
 
-ExitCode conclude(const std::vector<results::Record>& records, int validation_findings) {
-  const results::Record& first = records.front();
-  if (const int signal = measure::interrupt_signal(); signal != 0) {
-    note("interrupted; kept " + report::count_text(first.rows.size(), "finished case"));
-    return signal == SIGINT ? ExitCode::kInterrupted : ExitCode::kTerminated;
-  }
-  for (const results::Record& record : records) {
-    const auto is_unsupported = [](const results::Row& row) {
-      return row.status == results::Status::kUnsupported;
-    };
-    if (record.run.complete && std::all_of(record.rows.begin(), record.rows.end(), is_unsupported)) {
-      note("none of the cases can run: " + record.rows.front().reason);
-      return ExitCode::kNoDevice;
-    }
-  }
-  if (validation_findings > 0) {
-    note("the validation layer made " + report::count_text(validation_findings, "finding"));
-    return ExitCode::kBroken;
-  }
-  if (!first.run.complete || !records.back().run.complete) {
-    note("the device hung, so the remaining cases were not run");
-    return ExitCode::kBroken;
-  }
-  if (std::any_of(records.begin(), records.end(), results::has_unexpected_failure)) {
-    note("a case failed or gave wrong output; its row has the reason");
-    return ExitCode::kBroken;
-  }
-  return ExitCode::kDone;
+void run_jobs(measure::Session& session, const Jobs& jobs,
+              const std::function<void(std::size_t, results::Row)>& keep, const std::function<void()>& save) {
+  const Progress progress(jobs.size());
+  session.run(jobs, {[&](std::size_t done, const std::string& id) { progress.show(done, id); }, keep, save});
 }
 
-void refuse_idle_flags(const std::vector<Job>& jobs, const Settings& settings) {
+void refuse_idle_flags(const Jobs& jobs, const Settings& settings) {
   const auto none_is = [&](benchmarks::Protocol protocol) {
-    return std::none_of(jobs.begin(), jobs.end(), [&](const Job& job) { return job.protocol() == protocol; });
+    return !jobs.any([&](const Job& job) { return job.protocol() == protocol; });
   };
   if (!none_is(benchmarks::Protocol::kDeviceTime)) {
     return;
   }
-  const bool asks_for_gpu = jobs.front().method.timer == measure::Timer::kGpu;
+  const bool asks_for_gpu = jobs[0].method.timer == measure::Timer::kGpu;
   refuse_any(settings, {{"phases"}, {asks_for_gpu ? "timer" : ""}},
              "all of these cases are timed by the host");
   if (none_is(benchmarks::Protocol::kLaunches)) {
@@ -124,33 +99,32 @@ void refuse_idle_flags(const std::vector<Job>& jobs, const Settings& settings) {
 
 }  // namespace
 
-std::vector<Job> filtered(std::vector<Job> jobs, const Settings& settings) {
-  const std::string example = jobs.front().id;
+Jobs filtered(const Jobs& jobs, const Settings& settings) {
   const std::vector<std::string> filters = settings.all("filter");
-  std::erase_if(jobs, [&](const Job& job) { return !results::selected(filters, job.id); });
-  if (jobs.empty()) {
-    throw UsageError("--filter " + join(filters) + " matches no case; their ids are like " + example);
+  Jobs kept = jobs.where([&](const Job& job) { return results::selected(filters, job.id); });
+  if (kept.empty()) {
+    throw UsageError("--filter " + join(filters) + " matches no case; their ids are like " + jobs[0].id);
   }
-  return jobs;
+  return kept;
 }
 
-void print_ids(const std::vector<Job>& jobs) {
-  for (const Job& job : jobs) {
+void print_ids(const Jobs& jobs) {
+  jobs.each([](const Job& job) {
     if (job.side != 1) {
       std::cout << job.id << '\n';
     }
-  }
+  });
 }
 
 Run::Run(std::vector<Request> sides, bool is_judged)
-    : device_options_(parse_device_options(sides.front().settings)) {
+    : device_options_(parse_device_options(sides.front().settings)), journals_(sides.size()) {
   for (const Request& side : sides) {
     files_ = joined<std::filesystem::path>({files_, protected_files(side)});
   }
   for (Request& side : sides) {
     const Settings& settings = sides_.emplace_back(side.settings);
     files_ = joined<std::filesystem::path>({files_, outputs_.emplace_back(settings, files_).files()});
-    side.jobs = filtered(std::move(side.jobs), settings);
+    side.jobs = filtered(side.jobs, settings);
     refuse_idle_flags(side.jobs, settings);
     records_.push_back({.tool = tool_version(),
                         .run = {.started = utc_now(),
@@ -160,12 +134,12 @@ Run::Run(std::vector<Request> sides, bool is_judged)
                                 .known_failures = side.scenario.known_failures},
                         .host = measure::describe_host()});
   }
-  jobs_.reserve(sides.size() * sides.front().jobs.size());
   for (std::size_t i = 0; i < sides.front().jobs.size(); ++i) {
     for (std::size_t side = 0; side < sides.size(); ++side) {
-      Job& job = jobs_.emplace_back(std::move(sides[side].jobs.at(i)));
+      Job job = sides[side].jobs[i];
       job.side = sides.size() > 1 ? std::optional(side) : std::nullopt;
       device_options_.queues = std::max(device_options_.queues, job.what.argument("queues", 1));
+      jobs_.push_back(std::move(job));
     }
   }
   const Settings& settings = sides_.front();
@@ -188,9 +162,7 @@ bool Run::open() {
   measure::catch_interrupts();
   const Settings& first = sides_.front();
   std::vector<gpu::Adapter> adapters;
-  const bool needs_device =
-      first.has("device") || first.has("driver") ||
-      std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return job.on_device(); });
+  const bool needs_device = first.has("device") || first.has("driver") || jobs_.any(&Job::on_device);
   for (std::size_t side = 0; needs_device && side < sides_.size(); ++side) {
     const Settings& settings = sides_[side];
     const bool new_driver = side == 0 || settings.one("driver") != first.one("driver");
@@ -224,53 +196,120 @@ void Run::take_tunings(const results::Record& earlier, std::size_t side) {
   for (const results::Row& row : earlier.rows) {
     rows[row.id] = &row;
   }
-  for (Job& job : jobs_) {
+  jobs_ = jobs_.where([&](Job& job) {
     if (const auto row = rows.find(job.id);
         job.side.value_or(0) == side && row != rows.end() && row->second->status == results::Status::kOk) {
       job.earlier_tuning = row->second->tuning;
     }
-  }
+    return true;
+  });
 }
 
 void Run::save() const {
   for (std::size_t side = 0; side < records_.size(); ++side) {
-    outputs_[side].save(records_[side]);
+    outputs_[side].save(records_[side], rows_of(side));
   }
+}
+
+results::RowWalk Run::rows_of(std::size_t side) const {
+  return [this, side](const results::RowVisitor& visit) {
+    results::walk(records_[side])(visit);
+    journals_[side].each(visit);
+  };
+}
+
+std::vector<results::Record>& Run::records() {
+  for (std::size_t side = 0; side < records_.size(); ++side) {
+    std::exchange(journals_[side], {}).each([&](const results::Row& row) {
+      records_[side].rows.push_back(row);
+    });
+  }
+  return records_;
 }
 
 void Run::measure() {
   // From here on, the files never show an earlier run as if it were this one.
   save();
-  measure(jobs_, records_, [&] { save(); });
+  const std::size_t sides = records_.size();
+  run_jobs(
+      *session_, jobs_,
+      [&](std::size_t index, results::Row row) {
+        journals_[index % sides].put(index / sides, std::move(row));
+      },
+      [&] { save(); });
   save();  // a crash may still come, while cases are measured again or the device is closed
-  for (results::Record& record : records_) {
-    record.run.complete = record.rows.size() * records_.size() == jobs_.size();
+  for (std::size_t side = 0; side < sides; ++side) {
+    records_[side].run.complete = journals_[side].size() * sides == jobs_.size();
   }
 }
 
 std::vector<results::Record> Run::measure_again(const std::set<std::string>& ids) {
+  std::set<std::string> failed;
   for (std::size_t side = 0; side < records_.size(); ++side) {
-    take_tunings(records_[side], side);
+    take_tunings(records()[side], side);
+    for (const results::Row& row : records_[side].rows) {
+      if (!row.seconds) {
+        failed.insert(row.id);
+      }
+    }
   }
-  std::vector<Job> doubtful;
-  std::copy_if(jobs_.begin(), jobs_.end(), std::back_inserter(doubtful),
-               [&](const Job& job) { return ids.contains(job.id) && !session_->abandoned(); });
+  const Jobs again = jobs_.where([&](Job& job) {
+    job.stands_in = !ids.contains(job.id);
+    // Rivals lie in different places in any case, and a repeat of those places would repeat their luck.
+    const bool can_stand_in = job.on_device() && !job.side && !failed.contains(job.id);
+    return !session_->abandoned() && (!job.stands_in || can_stand_in);
+  });
+  std::map<std::size_t, results::Row> rows;
+  run_jobs(
+      *session_, again, [&](std::size_t index, results::Row row) { rows[index] = std::move(row); }, [] {});
   std::vector<results::Record> fresh(records_.size());
-  measure(doubtful, fresh, [] {});
+  for (auto& [index, row] : rows) {
+    if (ids.contains(row.id) || row.status == results::Status::kFailed) {
+      fresh[again[index].side.value_or(0)].rows.push_back(std::move(row));
+    }
+  }
   return fresh;
 }
 
-void Run::measure(const std::vector<Job>& jobs, std::span<results::Record> records,
-                  const std::function<void()>& save) {
-  const Progress progress(jobs.size());
-  session_->run(jobs, records,
-                {[&](std::size_t done, const std::string& id) { progress.show(done, id); }, save});
+ExitCode Run::conclude(int validation_findings) const {
+  if (const int signal = measure::interrupt_signal(); signal != 0) {
+    const std::size_t rows = records_.front().rows.size() + journals_.front().size();
+    note("interrupted; kept " + report::count_text(rows, "finished case"));
+    return signal == SIGINT ? ExitCode::kInterrupted : ExitCode::kTerminated;
+  }
+  bool any_failed = false;
+  for (std::size_t side = 0; side < records_.size(); ++side) {
+    const results::Run& run = records_[side].run;
+    bool any_supported = false;
+    std::string first_reason;
+    rows_of(side)([&](const results::Row& row) {
+      any_supported = any_supported || row.status != results::Status::kUnsupported;
+      any_failed = any_failed || results::is_unexpected_failure(run, row);
+      first_reason = first_reason.empty() ? row.reason : first_reason;
+    });
+    if (run.complete && !any_supported) {
+      note("none of the cases can run: " + first_reason);
+      return ExitCode::kNoDevice;
+    }
+  }
+  if (validation_findings > 0) {
+    note("the validation layer made " + report::count_text(validation_findings, "finding"));
+    return ExitCode::kBroken;
+  }
+  if (!records_.front().run.complete || !records_.back().run.complete) {
+    note("the device hung, so the remaining cases were not run");
+    return ExitCode::kBroken;
+  }
+  if (any_failed) {
+    note("a case failed or gave wrong output; its row has the reason");
+    return ExitCode::kBroken;
+  }
+  return ExitCode::kDone;
 }
 
 ExitCode Run::finish(const std::function<ExitCode()>& judge) {
   const bool abandoned = session_->abandoned();
-  session_.reset();            // so that the validation layer has seen everything
-  jobs_ = std::vector<Job>();  // makes room for the reports
+  session_.reset();  // so that the validation layer has seen everything
   int findings = 0;
   for (gpu::Instance& instance : instances_) {
     findings += instance.validation_findings();
@@ -279,9 +318,9 @@ ExitCode Run::finish(const std::function<ExitCode()>& judge) {
     }
   }
   for (std::size_t side = 0; side < records_.size(); ++side) {
-    outputs_[side].finish(records_[side]);
+    outputs_[side].finish(records_[side], rows_of(side));
   }
-  ExitCode code = conclude(records_, findings);
+  ExitCode code = conclude(findings);
   if (measure::interrupt_signal() == 0) {
     const ExitCode verdict = judge();
     code = code == ExitCode::kDone ? verdict : code;

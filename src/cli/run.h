@@ -11,6 +11,7 @@
 #include "gpu/instance.h"
 #include "measure/scenario.h"
 #include "measure/session.h"
+#include "results/journal.h"
 
 namespace vkbench::cli {
 
@@ -18,13 +19,13 @@ namespace vkbench::cli {
 struct Request {
   Settings settings;
   measure::Scenario scenario;
-  std::vector<measure::Job> jobs;
+  measure::Jobs jobs;
 };
 
 /// The jobs that pass --filter. Throws UsageError if none does.
-std::vector<measure::Job> filtered(std::vector<measure::Job> jobs, const Settings& settings);
+measure::Jobs filtered(const measure::Jobs& jobs, const Settings& settings);
 
-void print_ids(const std::vector<measure::Job>& jobs);
+void print_ids(const measure::Jobs& jobs);
 
 class Run {
  public:
@@ -34,7 +35,10 @@ class Run {
 
   /// Those that it reads or writes.
   const Paths& files() const { return files_; }
-  std::vector<results::Record>& records() { return records_; }
+  const std::optional<results::Device>& device() const { return records_.front().device; }
+
+  /// After measure(). It brings the rows into memory, and what is changed in them is written by finish().
+  std::vector<results::Record>& records();
 
   /// Opens the devices. Returns false if this is a dry run, which is then over.
   bool open();
@@ -42,7 +46,8 @@ class Run {
   void take_tunings(const results::Record& earlier, std::size_t side = 0);
   void measure();
 
-  /// A results::Remeasure.
+  /// A results::Remeasure. Where a small case's buffers lie can move its time by several percent, so the
+  /// other cases are set up again too, in their turn.
   std::vector<results::Record> measure_again(const std::set<std::string>& ids);
 
   /// Writes the results, lets `judge` have its say, and gives the exit code that comes first.
@@ -50,15 +55,16 @@ class Run {
 
  private:
   void save() const;
-  void measure(const std::vector<measure::Job>& jobs, std::span<results::Record> records,
-               const std::function<void()>& save);
+  results::RowWalk rows_of(std::size_t side) const;
+  ExitCode conclude(int validation_findings) const;
 
   std::vector<Settings> sides_;
   Paths files_;
   std::vector<Outputs> outputs_;
-  std::vector<measure::Job> jobs_;  // those of the sides in turn
+  measure::Jobs jobs_;  // those of the sides in turn
   gpu::DeviceOptions device_options_;
   std::vector<results::Record> records_;
+  std::vector<results::Journal> journals_;  // the rows of each side, until records() takes them
   std::deque<gpu::Instance> instances_;
   std::optional<measure::Session> session_;
 };

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "support/error.h"
+
 namespace vkbench::gpu {
 namespace {
 
@@ -120,6 +122,12 @@ std::vector<std::uint32_t> Adapter::compute_families() const {
   std::stable_partition(indices.begin(), indices.end(),
                         [&](std::uint32_t i) { return families[i].timestampValidBits > 0; });
   return indices;
+}
+
+void require_within(std::uint64_t value, std::string_view what, std::uint64_t limit, std::string_view name) {
+  if (value > limit) {
+    throw Unsupported(fmt::format("{} {} exceeds the device's {} of {}", what, value, name, limit));
+  }
 }
 
 std::string flag_names(VkFlags flags, const std::vector<std::string>& names) {

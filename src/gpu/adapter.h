@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "gpu/features.h"
@@ -57,6 +58,9 @@ struct Adapter {
   std::set<std::string> extensions;
   std::set<Feature> features;
 };
+
+/// Throws Unsupported, with `what` is too much and the limit's `name`.
+void require_within(std::uint64_t value, std::string_view what, std::uint64_t limit, std::string_view name);
 
 /// The names of the bits set in `flags`; `names` starts at bit 0, and further bits are left out.
 std::string flag_names(VkFlags flags, const std::vector<std::string>& names);

@@ -41,6 +41,11 @@ Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind)
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
       .allocationSize = needs.size,
       .memoryTypeIndex = choose_memory_type(device.adapter().memory, needs.memoryTypeBits, kind)};
+  const VkPhysicalDeviceMemoryProperties& memory = device.adapter().memory;
+  require_within(needs.size, "an allocation size of",
+                 memory.memoryHeaps[memory.memoryTypes[allocation.memoryTypeIndex].heapIndex].size,
+                 "heap size");
+  counted_ = device.count_allocation();
   memory_ = {api, "vkAllocateMemory", api.vkAllocateMemory, allocation, api.vkFreeMemory};
   check(api.vkBindBufferMemory(api.device, get(), memory_.get(), 0), "vkBindBufferMemory");
   if (kind != Memory::kDevice) {

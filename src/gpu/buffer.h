@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <memory>
 #include <span>
 
 #include "gpu/memory.h"
@@ -61,6 +62,7 @@ class Buffer {
   Device* device_;
   std::uint64_t bytes_;
   Memory kind_;
+  std::shared_ptr<void> counted_;
   Handle<VkDeviceMemory> memory_;
   Handle<VkBuffer> buffer_;
   std::byte* mapped_ = nullptr;

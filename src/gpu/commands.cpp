@@ -1,6 +1,5 @@
 #include "gpu/commands.h"
 
-#include "gpu/own_kernel.h"
 #include "support/arithmetic.h"
 
 namespace vkbench::gpu {

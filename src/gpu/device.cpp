@@ -101,10 +101,16 @@ std::vector<std::shared_ptr<Queue>> Device::acquire_queues(std::size_t count) {
   return queues;
 }
 
-double Device::run(const Commands& commands) {
+std::shared_ptr<void> Device::count_allocation() const {
+  require_within(allocations_.use_count(), "an allocation count of",
+                 adapter_.limits().maxMemoryAllocationCount, "maxMemoryAllocationCount");
+  return allocations_;
+}
+
+double Device::run(const Commands& commands, bool poll) {
   const WallClock clock;
   queue().submit({.commands = commands.buffers(), .fence = &fence_});
-  fence_.wait();
+  fence_.wait(poll);
   const double seconds = clock.seconds();
   fence_.reset();
   return seconds;

@@ -41,10 +41,13 @@ class Device {
   /// Throws Unsupported if there are fewer than `count`.
   std::vector<std::shared_ptr<Queue>> acquire_queues(std::size_t count);
 
+  /// An allocation counts for as long as it keeps this. Throws Unsupported if the device allows no more.
+  std::shared_ptr<void> count_allocation() const;
+
   Fence make_fence() { return {*api_, timeout_}; }
 
   /// Submits to the main queue and waits. Returns the seconds that the host waited.
-  double run(const Commands& commands);
+  double run(const Commands& commands, bool poll = false);
 
   /// Records with `record`, then runs.
   void run(const std::function<void(Commands&)>& record);
@@ -67,6 +70,7 @@ class Device {
   std::vector<std::shared_ptr<Queue>> queues_;
   Pipelines pipelines_;
   Fence fence_;
+  std::shared_ptr<void> allocations_ = std::make_shared<int>();
   std::map<std::pair<Memory, std::uint64_t>, Buffer> staging_;
   std::optional<std::uint32_t> subgroup_width_;
   bool rehearsing_ = false;

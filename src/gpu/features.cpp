@@ -42,6 +42,8 @@ constexpr Source kSizeControl{"VK_EXT_subgroup_size_control", VK_API_VERSION_1_3
                               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
 constexpr Source kStatistics{"VK_KHR_pipeline_executable_properties", kNotInCore,
                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
+constexpr Source kClock{"VK_KHR_shader_clock", kNotInCore,
+                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
 constexpr Source kBudget{"VK_EXT_memory_budget", kNotInCore, kNoStructure};
 constexpr Source kPortability{"VK_KHR_portability_subset", kNotInCore, kNoStructure};
 // These are newer than Debian 12's headers, so their structure types are given by number.
@@ -89,6 +91,7 @@ const std::map<Feature, Entry>& table() {
       {Feature::kMatrixTensorAddressing, {"cooperativeMatrixTensorAddressing", kMatrix2, 5}},
       {Feature::kSubgroupSizeControl, {"subgroupSizeControl", kSizeControl, 0}},
       {Feature::kFullSubgroups, {"computeFullSubgroups", kSizeControl, 1}},
+      {Feature::kSubgroupClock, {"shaderSubgroupClock", kClock, 0}},
       {Feature::kPipelineStatistics, {"pipelineExecutableInfo", kStatistics, 0}},
       {Feature::kMemoryBudget, {"VK_EXT_memory_budget", kBudget, 0}},
       {Feature::kPortabilitySubset, {"VK_KHR_portability_subset", kPortability, 0}},

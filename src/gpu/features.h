@@ -44,6 +44,7 @@ enum class Feature {
   kMatrixTensorAddressing,
   kSubgroupSizeControl,
   kFullSubgroups,
+  kSubgroupClock,
   kPipelineStatistics,
   kMemoryBudget,
   kPortabilitySubset,

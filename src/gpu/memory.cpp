@@ -1,12 +1,7 @@
 #include "gpu/memory.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
-
-#include "support/error.h"
-#include "support/text.h"
 
 namespace vkbench::gpu {
 namespace {
@@ -69,10 +64,7 @@ std::uint64_t available_device_memory(const Adapter& adapter) {
 
 void require_buffer_size(const Adapter& adapter, std::uint64_t bytes) {
   const auto require = [&](const char* name, std::uint64_t limit) {
-    if (bytes > limit) {
-      throw Unsupported(fmt::format("a buffer of {} bytes exceeds the device's {} of {} ({})", bytes, name,
-                                    limit, bytes_text(limit)));
-    }
+    require_within(bytes, "a buffer size of", limit, name);
   };
   require("maxStorageBufferRange", adapter.limits().maxStorageBufferRange);
   require("maxMemoryAllocationSize", adapter.maintenance.maxMemoryAllocationSize);

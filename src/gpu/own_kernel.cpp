@@ -111,19 +111,19 @@ void require_own_limits(const Adapter& adapter, const Kernel& kernel) {
   const Signature signature(kernel);
   require_within(signature.set_count(), "a descriptor set count of", limits.maxBoundDescriptorSets,
                  "maxBoundDescriptorSets");
-  require_within(signature.count(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), "a storage buffer count of",
-                 limits.maxPerStageDescriptorStorageBuffers, "maxPerStageDescriptorStorageBuffers");
-  require_within(signature.count(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER), "a uniform buffer count of",
-                 limits.maxPerStageDescriptorUniformBuffers, "maxPerStageDescriptorUniformBuffers");
+  const std::uint32_t storage = signature.count(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  const std::uint32_t uniform = signature.count(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+  require_within(storage, "a storage buffer count of", limits.maxPerStageDescriptorStorageBuffers,
+                 "maxPerStageDescriptorStorageBuffers");
+  require_within(storage, "a storage buffer count of", limits.maxDescriptorSetStorageBuffers,
+                 "maxDescriptorSetStorageBuffers");
+  require_within(uniform, "a uniform buffer count of", limits.maxPerStageDescriptorUniformBuffers,
+                 "maxPerStageDescriptorUniformBuffers");
+  require_within(uniform, "a uniform buffer count of", limits.maxDescriptorSetUniformBuffers,
+                 "maxDescriptorSetUniformBuffers");
+  require_within(storage + uniform, "a buffer count of", limits.maxPerStageResources, "maxPerStageResources");
   require_within(signature.push_bytes, "a push constant size of", limits.maxPushConstantsSize,
                  "maxPushConstantsSize");
-}
-
-void require_within(std::uint64_t value, const std::string& what, std::uint64_t limit,
-                    const std::string& name) {
-  if (value > limit) {
-    throw Unsupported(fmt::format("{} {} exceeds the device's {} of {}", what, value, name, limit));
-  }
 }
 
 }  // namespace vkbench::gpu

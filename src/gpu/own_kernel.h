@@ -14,8 +14,4 @@ Kernel own_kernel(const std::shared_ptr<const spirv::Specialized>& shader);
 /// Throws Unsupported for the limits that no built-in kernel can exceed.
 void require_own_limits(const Adapter& adapter, const Kernel& kernel);
 
-/// Throws Unsupported, with `what` is too much and the limit's `name`.
-void require_within(std::uint64_t value, const std::string& what, std::uint64_t limit,
-                    const std::string& name);
-
 }  // namespace vkbench::gpu

@@ -145,25 +145,12 @@ void take_input(Case& c, const Settings& settings, const std::vector<std::string
   c.benchmark->check_input(c);
 }
 
-std::string id_of(const Case& c) {
-  std::string id = fmt::format("{}/{}/{}", c.benchmark->name, c.variant->name, c.type);
-  if (c.n) {
-    id += fmt::format("/n={}", *c.n);
-  }
-  for (const auto& param : c.params) {
-    std::visit([&](const auto& value) { id += fmt::format("/{}={}", param.first, value); }, param.second);
-  }
-  return id;
-}
-
-void take_dump(std::vector<Job>& jobs, const std::string& path) {
-  const benchmarks::Case& first = jobs.front().what;
-  if (std::any_of(jobs.begin(), jobs.end(),
-                  [&](const Job& j) { return j.what.type != first.type || j.what.n != first.n; })) {
+void require_one_output(const std::vector<Case>& cases) {
+  const Case& first = cases.front();
+  if (std::any_of(cases.begin(), cases.end(),
+                  [&](const Case& c) { return c.type != first.type || c.n != first.n; })) {
     throw UsageError("dump saves one output; choose one --type, and one --size or an --input");
   }
-  jobs.front().dump = path;
-  jobs.front().only_if_it_fits = false;
 }
 
 std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings) {
@@ -238,27 +225,28 @@ std::string tuning_key(const std::string& setting) {
   return key;
 }
 
-std::vector<Job> expand(const Benchmark& benchmark, const Settings& settings) {
+Jobs expand(const Benchmark& benchmark, const Settings& settings) {
   const Method method = parse_method(settings);
   std::vector<Case> cases = cases_of(benchmark, settings);
   if (benchmark.elaborate != nullptr) {
     benchmark.elaborate(cases, settings);
   }
-  std::vector<Job> jobs;
-  jobs.reserve(cases.size());
+  std::optional<std::filesystem::path> dump = settings.one("dump");
+  if (dump) {
+    require_one_output(cases);
+  }
+  Jobs jobs;
   std::set<std::string> ids;
   for (Case& c : cases) {
-    const bool sized_by_user = settings.has("size") || c.input || c.program;
-    jobs.push_back({.id = id_of(c),
-                    .what = std::move(c),
-                    .method = method,
-                    .only_if_it_fits = settings.is_on("fit") || !sized_by_user});
-    if (!ids.insert(lower_case(jobs.back().id)).second) {
-      throw UsageError("a value is listed twice, and so is the case " + jobs.back().id);
+    if (!ids.insert(lower_case(id_of(c))).second) {
+      throw UsageError("a value is listed twice, and so is the case " + id_of(c));
     }
-  }
-  if (const auto dump = settings.one("dump")) {
-    take_dump(jobs, *dump);
+    const bool sized_by_user = settings.has("size") || c.input || c.program;
+    const bool only_if_it_fits = !dump && (settings.is_on("fit") || !sized_by_user);
+    jobs.push_back({.what = std::move(c),
+                    .method = method,
+                    .dump = std::exchange(dump, std::nullopt),
+                    .only_if_it_fits = only_if_it_fits});
   }
   return jobs;
 }

@@ -22,6 +22,8 @@ struct Method {
   double cooldown = 0;                  // seconds of rest before the case's window
   bool phases = false;
   bool verify = true;
+
+  bool operator==(const Method&) const = default;
 };
 
 /// A case and how to measure it: plain data, so it can be listed, filtered and begun again on a new device.
@@ -37,6 +39,11 @@ struct Job {
 
   /// An earlier run's choice. Unlike a pin it stays out of the id, and gives way if it cannot run.
   std::optional<results::Tuning> earlier_tuning;
+
+  /// It is set up and gives no row, so that the others get the memory that they had beside it.
+  bool stands_in = false;
+
+  bool operator==(const Job&) const = default;
 
   benchmarks::Protocol protocol() const { return what.variant->protocol; }
   bool on_device() const { return protocol() != benchmarks::Protocol::kHost; }

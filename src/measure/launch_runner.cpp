@@ -12,15 +12,7 @@ std::optional<int> choose_core(gpu::Device& device) {
   const gpu::Commands commands(device, device.queue(), [&](gpu::Commands& c) {
     c.run(gpu::Operation{{{"saxpy/empty"}, 1, std::uint32_t{0}, {&mark}}});
   });
-  gpu::Fence fence = device.make_fence();
-  return quickest_core(allowed_cores(), [&] {
-    const WallClock clock;
-    device.queue().submit({.commands = commands.buffers(), .fence = &fence});
-    fence.wait(true);
-    const double seconds = clock.seconds();
-    fence.reset();
-    return seconds;
-  });
+  return quickest_core(allowed_cores(), [&] { return device.run(commands, true); });
 }
 
 }  // namespace

@@ -26,6 +26,7 @@ constexpr std::size_t kRoundsOfFixedRuns = 10;
 constexpr double kRoundsPerSecond = 120;
 
 constexpr double kFullSpeed = 0.85;
+constexpr std::size_t kClockReadings = 6;
 
 constexpr double kWarmupStretch = 0.002;
 constexpr double kLevel = 0.01;  // a stretch that gains less than this on the last ends the warm-up
@@ -45,12 +46,12 @@ results::Row blank_row(const Job& job) {
           .unit = c.unit()};
 }
 
-Measurement::Measurement(Bench* bench, const Job& job)
+Measurement::Measurement(Bench* bench, Job job)
     : bench_(bench),
-      job_(job),
-      workload_(job.what.benchmark->create(bench != nullptr ? &bench->device() : nullptr, job.what)),
-      plan_(workload_->plan(tune(bench, job, *workload_))),
-      runner_(make_runner(bench, job, plan_)) {
+      job_(std::move(job)),
+      workload_(job_.what.benchmark->create(bench != nullptr ? &bench->device() : nullptr, job_.what)),
+      plan_(workload_->plan(tune(bench, job_, *workload_))),
+      runner_(make_runner(bench, job_, plan_)) {
   warm_up();
 }
 
@@ -93,6 +94,9 @@ double Measurement::expected_seconds() const {
 
 bool Measurement::wants_round() const {
   const Method& method = job_.method;
+  if (job_.stands_in) {
+    return false;
+  }
   if (method.runs) {
     return walls_.size() < *method.runs && spent_ < method.max_time.value_or(HUGE_VAL);
   }
@@ -117,10 +121,17 @@ std::size_t Measurement::samples_for_round() const {
   return static_cast<std::size_t>(std::clamp(fitting, 1.0, kMostSamplesInRound));
 }
 
+void Measurement::read_yardstick() {
+  if (bench_ != nullptr && bench_->device().adapter().is_software()) {
+    yardsticks_.push_back(bench_->host_yardstick().read());
+  }
+}
+
 void Measurement::take_round() {
   if (bench_ != nullptr) {
     speeds_.push_back(bench_->hold_speed());
   }
+  read_yardstick();
   const WallClock clock;
   // The other cases of the window have had the caches since the last round.
   if (!job_.what.cold && job_.method.warmup != 0 && sample_cost_ < kRoundSeconds) {
@@ -139,6 +150,12 @@ void Measurement::take_round() {
   sample_cost_ = sample_cost_ > 0 ? sample_cost_ : clock.seconds();
   rounds_.push_back(std::move(round));
   spent_ += clock.seconds();
+  read_yardstick();
+  if (!plan_.half_operation.empty() && runner_->uses_timestamps() && clocks_.size() < kClockReadings) {
+    if (const auto rate = bench_->shader_clock_rate()) {
+      clocks_.push_back(*rate);
+    }
+  }
 }
 
 /// A single sample can only be caught being too long. Many together show timestamps that are far too short.
@@ -169,6 +186,12 @@ results::Row Measurement::finish(const ShaderOptions& options) {
   }
   if (const double speed = speeds_.empty() ? 1 : results::median(speeds_); speed < kFullSpeed) {
     row.fallbacks.push_back(fmt::format("the device ran at {:.0f}% of its earlier speed", 100 * speed));
+  }
+  if (!yardsticks_.empty()) {
+    row.details[results::kHostYardstick] = results::median(yardsticks_);
+  }
+  if (!clocks_.empty()) {
+    row.details["shader_clock_mhz"] = std::int64_t{std::llround(results::median(clocks_) / 1e6)};
   }
   if (const auto degrees = temperature()) {
     row.details["temperature"] = *degrees;

@@ -18,7 +18,9 @@ results::Row blank_row(const Job& job);
 class Measurement {
  public:
   /// Allocates, tunes and warms up. `bench` is null for a job on the host.
-  Measurement(Bench* bench, const Job& job);
+  Measurement(Bench* bench, Job job);
+
+  const Job& job() const { return job_; }
 
   /// The most that the remaining rounds are likely to take.
   double expected_seconds() const;
@@ -33,17 +35,20 @@ class Measurement {
  private:
   void warm_up();
   std::size_t samples_for_round() const;
+  void read_yardstick();
   double time_limit() const;
   void check_against_wall(double seconds) const;
 
   Bench* bench_;
-  const Job& job_;
+  Job job_;
   std::unique_ptr<benchmarks::Workload> workload_;
   benchmarks::Plan plan_;
   std::unique_ptr<Runner> runner_;
   double sample_cost_ = 0;  // the host's seconds for a sample, with all that goes with it
   double spent_ = 0;
-  std::vector<double> speeds_;  // of the device in each round, as a share of its best
+  std::vector<double> speeds_;      // of the device in each round, as a share of its best
+  std::vector<double> yardsticks_;  // the host's, before and after each round of a software device
+  std::vector<double> clocks_;      // the shaders', after the first rounds of a peak kernel
   results::Rounds rounds_;
   std::vector<double> walls_;
 };

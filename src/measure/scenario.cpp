@@ -54,18 +54,17 @@ Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, cons
 
 /// Keeps the jobs whose `name_of` is among the values of the option.
 template <typename NameOf>
-void choose(std::vector<Job>& jobs, const Settings& overrides, const std::string& option,
-            const NameOf& name_of) {
+void choose(Jobs& jobs, const Settings& overrides, const std::string& option, const NameOf& name_of) {
   std::set<std::string> present;
-  std::transform(jobs.begin(), jobs.end(), std::inserter(present, present.end()), name_of);
+  jobs.each([&](const Job& job) { present.insert(name_of(job)); });
   const std::vector<std::string> chosen = parse_choices(overrides, option, {present.begin(), present.end()});
-  std::erase_if(jobs, [&](const Job& job) { return !contains(chosen, name_of(job)); });
+  jobs = jobs.where([&](const Job& job) { return contains(chosen, name_of(job)); });
 }
 
-void refuse_unused_pins(const std::vector<Job>& jobs, const Settings& overrides) {
+void refuse_unused_pins(const Jobs& jobs, const Settings& overrides) {
   for (const std::string& pin : overrides.all("tune")) {
     const std::string key = tuning_key(pin);
-    if (std::none_of(jobs.begin(), jobs.end(), [&](const Job& job) { return job.what.pins.contains(key); })) {
+    if (!jobs.any([&](const Job& job) { return job.what.pins.contains(key); })) {
       throw UsageError("tune: none of the cases has the tuning \"" + key + "\"");
     }
   }
@@ -122,22 +121,22 @@ Scenario load_scenario(const std::string& name_or_path) {
   return scenario;
 }
 
-std::vector<Job> expand(const Scenario& scenario, const Settings& overrides) {
+Jobs expand(const Scenario& scenario, const Settings& overrides) {
   parse_method(overrides);  // so that a bad flag is not blamed on the scenario
   const bool may_collide = overrides.has("size") || overrides.has("cache") || overrides.has("tune");
-  std::vector<Job> jobs;
+  Jobs jobs;
   std::set<std::string> ids;
   std::size_t expanded = 0;
   for (const Scenario::Entry& entry : scenario.entries) {
     try {
-      for (Job& job : expand(*entry.benchmark, overridden(scenario, entry, overrides))) {
+      expand(*entry.benchmark, overridden(scenario, entry, overrides)).each([&](Job job) {
         benchmarks::limit_cases(++expanded);
         if (ids.insert(lower_case(job.id)).second) {
           jobs.push_back(std::move(job));
         } else if (!may_collide) {
           throw UsageError("the case " + job.id + " is in an earlier entry too");
         }
-      }
+      });
     } catch (const UsageError& error) {
       throw UsageError(entry.place + ": " + error.what());
     }

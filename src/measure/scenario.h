@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "benchmarks/benchmark.h"
-#include "measure/job.h"
+#include "measure/jobs.h"
 #include "results/record.h"
 #include "support/settings.h"
 
@@ -44,6 +44,6 @@ std::vector<std::string> named_paths(const Scenario& scenario);
 
 /// The cases of all entries. Of the common options in `overrides`, variant and type choose among the cases,
 /// and the others replace the scenario's own.
-std::vector<Job> expand(const Scenario& scenario, const Settings& overrides);
+Jobs expand(const Scenario& scenario, const Settings& overrides);
 
 }  // namespace vkbench::measure

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <map>
 #include <numeric>
 
 #include "measure/interrupt.h"
@@ -23,33 +24,26 @@ constexpr double kCheapSave = 0.02;
 struct Active {
   std::size_t index;
   std::unique_ptr<Measurement> measurement;
+
+  const Job& job() const { return measurement->job(); }
 };
 
 }  // namespace
 
 struct Session::Run {
-  const std::vector<Job>& jobs;
-  std::span<results::Record> records;
+  const Jobs& jobs;
   const Observer& observer;
   std::deque<std::size_t> waiting;
   std::list<Active> window;
-  std::array<std::vector<std::size_t>, 2> indices;               // the job of each row, for each side
-  std::vector<double> taken = std::vector<double>(jobs.size());  // seconds, by each job
-  std::size_t foreseen = 0;  // the jobs before this have had their kernels built
+  std::map<std::size_t, double> taken;  // seconds, by each job of the window
+  std::size_t foreseen = 0;             // the jobs before this have had their kernels built
   bool device_lost = false;
   bool hung = false;
   double save_cost = 0;
   WallClock since_save;
 
   bool halted() const { return device_lost || hung; }
-  std::size_t done() const { return indices[0].size() + indices[1].size(); }
-
-  void keep(std::size_t index, results::Row row) {
-    const std::size_t side = jobs[index].side.value_or(0);
-    std::vector<std::size_t>& order = indices.at(side);
-    const auto place = order.insert(std::upper_bound(order.begin(), order.end(), index), index);
-    records[side].rows.insert(records[side].rows.begin() + (place - order.begin()), std::move(row));
-  }
+  std::size_t done() const { return jobs.size() - waiting.size() - window.size(); }
 
   void save_if_due() {
     if (save_cost < kCheapSave || save_cost < kShareOfSaving * since_save.seconds()) {
@@ -62,10 +56,10 @@ struct Session::Run {
 
   /// Rivals go on for as long as either needs to, so that the same moments make up both results.
   bool wants_round(const Active& active) const {
-    const Job& job = jobs[active.index];
+    const Job& job = active.job();
     const auto needs_more = [&](const Active& rival) {
       const Measurement& other = *rival.measurement;
-      return jobs[rival.index].id == job.id &&
+      return rival.job().id == job.id &&
              other.rounds() + (other.wants_round() && job.side == 0 ? 1 : 0) > active.measurement->rounds();
     };
     return active.measurement->wants_round() ||
@@ -92,12 +86,8 @@ bool Session::abandoned() const {
   return std::any_of(sites_.begin(), sites_.end(), std::mem_fn(&Site::abandoned));
 }
 
-void Session::run(const std::vector<Job>& jobs, std::span<results::Record> records,
-                  const Observer& observer) {
-  Run run{jobs, records, observer, std::deque<std::size_t>(jobs.size())};
-  for (results::Record& record : records) {
-    record.rows.reserve(jobs.size() / records.size());
-  }
+void Session::run(const Jobs& jobs, const Observer& observer) {
+  Run run{jobs, observer, std::deque<std::size_t>(jobs.size())};
   std::iota(run.waiting.begin(), run.waiting.end(), 0);
   try {
     while (!run.waiting.empty() && !run.hung) {
@@ -122,7 +112,7 @@ void Session::open_window(Run& run) {
   double seconds = 0;
   while (!run.waiting.empty() && !run.halted()) {
     const std::size_t index = run.waiting.front();
-    const Job& job = run.jobs[index];
+    const Job job = run.jobs[index];
     Site& site = site_of(job);
     const benchmarks::Needs needs = site.needs_of(job);
     held.device_bytes += needs.device_bytes;
@@ -131,12 +121,12 @@ void Session::open_window(Run& run) {
     // kernel may never end, which would cost the rows of its whole window.
     if (!run.window.empty() && job.side != 1 &&
         (run.window.size() >= kMostInWindow || seconds >= kWindowSeconds || !site.can_share(held) ||
-         job.protocol() != run.jobs[run.window.front().index].protocol() || job.what.is_own() ||
-         run.jobs[run.window.front().index].what.is_own())) {
+         job.protocol() != run.window.front().job().protocol() || job.what.is_own() ||
+         run.window.front().job().what.is_own())) {
       break;
     }
-    run.waiting.pop_front();
     run.observer.progress(run.done(), job.id);
+    run.waiting.pop_front();
     attempt(run, index, [&] {
       site.require_room(job);
       Bench* bench = site.bench_for(job);
@@ -156,7 +146,7 @@ void Session::build_ahead(Run& run, std::size_t first) {
   std::map<gpu::Device*, std::vector<gpu::Kernel>> kernels;
   const std::size_t end = std::min(first + kForesight, run.jobs.size());
   for (std::size_t index = std::max(first, run.foreseen); index < end; ++index) {
-    const Job& job = run.jobs[index];
+    const Job job = run.jobs[index];
     Bench* bench = site_of(job).bench_for(job);
     // A software device races few of the candidates.
     if (bench != nullptr && !bench->device().adapter().is_software() && site_of(job).fits(job)) {
@@ -184,10 +174,11 @@ void Session::take_rounds(Run& run) {
 void Session::close_window(Run& run) {
   for (; !run.window.empty() && !run.halted(); run.window.pop_front()) {
     const Active& active = run.window.front();
-    run.observer.progress(run.done(), run.jobs[active.index].id);
-    if (results::Row row; attempt(run, active.index, [&] { row = active.measurement->finish(options_); })) {
+    run.observer.progress(run.done(), active.job().id);
+    if (results::Row row; !active.job().stands_in &&
+                          attempt(run, active.index, [&] { row = active.measurement->finish(options_); })) {
       row.details["milliseconds_taken"] = std::int64_t{std::llround(1e3 * run.taken[active.index])};
-      run.keep(active.index, std::move(row));
+      run.observer.keep(active.index, std::move(row));
     }
   }
   // The other cases of a lost device are not to blame, and start again.
@@ -197,16 +188,16 @@ void Session::close_window(Run& run) {
   for (Site& site : sites_) {
     site.tidy(run.halted());
   }
+  run.taken.clear();
   run.device_lost = false;
 }
 
 bool Session::attempt(Run& run, std::size_t index, const std::function<void()>& step) {
-  const Job& job = run.jobs[index];
   const auto record = [&](results::Status status, const std::string& reason) {
-    results::Row row = blank_row(job);
+    results::Row row = blank_row(run.jobs[index]);
     row.status = status;
     row.reason = reason;
-    run.keep(index, std::move(row));
+    run.observer.keep(index, std::move(row));
   };
   stop_if_interrupted();
   try {
@@ -216,6 +207,7 @@ bool Session::attempt(Run& run, std::size_t index, const std::function<void()>& 
     return true;
   } catch (const BadTimestamp& error) {
     // From now on this device's cases get the wall clock, so this happens to a job only once.
+    const Job job = run.jobs[index];
     site_of(job).bench_for(job)->clock().fault = error.what();
     run.waiting.push_front(index);
   } catch (const Unsupported& error) {

@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <span>
 #include <vector>
 
-#include "measure/job.h"
+#include "measure/jobs.h"
 #include "measure/measurement.h"
 #include "measure/site.h"
 
@@ -15,6 +14,9 @@ namespace vkbench::measure {
 struct Observer {
   /// How many jobs are done, and which one is being set up or checked.
   std::function<void(std::size_t done, const std::string& id)> progress;
+
+  /// Takes the row of the job at `index`. Rows come in no fixed order.
+  std::function<void(std::size_t index, results::Row)> keep;
 
   /// Called between windows, so that the rows so far outlive a crash.
   std::function<void()> save;
@@ -31,10 +33,10 @@ class Session {
   /// Whether a job that is to run only if it fits does so on every device.
   bool fits(const Job& job) const;
 
-  /// Gives the record of each side, which must have no rows yet, one for each job that was reached, in the
-  /// jobs' order: for all of them unless the run was interrupted or a device hung. A job that fails gets a
-  /// row with the reason, and a lost device is opened again.
-  void run(const std::vector<Job>& jobs, std::span<results::Record> records, const Observer& observer);
+  /// Gives a row for each job that is reached: for all of them, those that stand in aside, unless the run is
+  /// interrupted or a device hangs. A job that fails gets a row with the reason, and a lost device is opened
+  /// again.
+  void run(const Jobs& jobs, const Observer& observer);
 
   /// Whether a driver has been left with work that may never end. The process should then exit at once.
   bool abandoned() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ostream>
+
 #include "report/escape.h"
 #include "support/text.h"
 
@@ -64,21 +66,22 @@ Cells cells(const results::Record& record, const results::Row& row) {
 
 }  // namespace
 
-std::string to_csv(std::span<const results::Record> records) {
-  std::string out;
+void write_csv_header(std::ostream& out) {
+  const char* separator = "";
   for (const auto& [name, value] : cells({}, {})) {
-    out.append(name) += ',';
+    out << std::exchange(separator, ",") << name;
   }
-  out.back() = '\n';
-  for (const results::Record& record : records) {
-    for (const results::Row& row : record.rows) {
-      for (const auto& [name, value] : cells(record, row)) {
-        out.append(value) += ',';
-      }
-      out.back() = '\n';
+  out << '\n';
+}
+
+void write_csv_lines(const results::Record& record, const results::RowWalk& rows, std::ostream& out) {
+  rows([&](const results::Row& row) {
+    const char* separator = "";
+    for (const auto& [name, value] : cells(record, row)) {
+      out << std::exchange(separator, ",") << value;
     }
-  }
-  return out;
+    out << '\n';
+  });
 }
 
 }  // namespace vkbench::report

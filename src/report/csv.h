@@ -1,13 +1,14 @@
 #pragma once
 
-#include <span>
-#include <string>
+#include <iosfwd>
 
 #include "results/record.h"
 
 namespace vkbench::report {
 
-/// One header, then a line for each row of each record.
-std::string to_csv(std::span<const results::Record> records);
+void write_csv_header(std::ostream& out);
+
+/// A line for each of `rows`, which stand in place of the record's own.
+void write_csv_lines(const results::Record& record, const results::RowWalk& rows, std::ostream& out);
 
 }  // namespace vkbench::report

@@ -81,6 +81,9 @@ std::string remarks(const Row& row) {
   if (row.benchmark == "bandwidth") {
     found.push_back(bytes_text(row.working_set));
   }
+  if (const auto clock = row.details.find("shader_clock_mhz"); clock != row.details.end()) {
+    found.push_back(results::to_string(clock->second) + " MHz");
+  }
   if (const auto sustained = row.sustained_rate()) {
     found.push_back(fmt::format("sustained {} ({})", rate_text(*sustained, row.unit),
                                 change_text(*sustained / row.rate() - 1)));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "report/escape.h"
 #include "report/units.h"
@@ -14,6 +15,8 @@ namespace {
 using results::CaseVerdict;
 using results::Finding;
 using results::Verdict;
+
+constexpr double kNotableHost = 0.01;
 
 std::string tally(const Verdict& verdict) {
   std::map<Finding, int> counts;
@@ -30,6 +33,9 @@ std::string tally(const Verdict& verdict) {
 
 std::string notes(const CaseVerdict& each) {
   std::vector<std::string> all = each.notes;
+  if (each.change && std::abs(each.change->host) >= kNotableHost) {
+    all.push_back("host " + change_text(each.change->host));
+  }
   if (each.unverified) {
     all.emplace_back("unverified");
   }

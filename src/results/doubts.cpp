@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "results/verdict.h"
@@ -16,13 +17,26 @@ std::set<std::string> doubtful(const Verdict& verdict, bool gains_too) {
   return ids;
 }
 
+struct Judged {
+  Row row;
+  double slowdown;  // the most that its interval allows
+};
+
 /// A case that fails even once is broken, however fast its other measurements were.
-Row representative(std::vector<Row> measurements) {
+Row representative(std::vector<Judged> measurements) {
   std::sort(measurements.begin(), measurements.end(),
-            [](const Row& a, const Row& b) { return a.rate() > b.rate(); });
-  Row row = measurements.back().seconds ? measurements.at(1) : measurements.back();
+            [](const Judged& a, const Judged& b) { return a.slowdown < b.slowdown; });
+  Row row = (std::isinf(measurements.back().slowdown) ? measurements.back() : measurements.at(1)).row;
   row.details["measurements"] = std::int64_t{std::ssize(measurements)};
   return row;
+}
+
+std::map<std::string, double> slowdowns(const Verdict& verdict) {
+  std::map<std::string, double> by_id;
+  for (const CaseVerdict& each : verdict.cases) {
+    by_id[each.id] = each.change ? each.change->interval.high : HUGE_VAL;
+  }
+  return by_id;
 }
 
 using Pair = std::array<Row, 2>;
@@ -61,12 +75,15 @@ void in_stages(const std::function<std::set<std::string>()>& doubts, const Remea
 
 void settle_doubts(Record& run, const std::vector<Record>& baseline, const GateRules& rules,
                    const Remeasure& remeasure) {
-  std::map<std::string, std::vector<Row>> measurements;
+  std::map<std::string, std::vector<Judged>> measurements;
   const auto take = [&](const std::vector<Record>& fresh) {
-    for (const Row& again : fresh.front().rows) {
+    const Record repeat{run.tool, run.run, run.host, run.device, fresh.front().rows};
+    const auto before = slowdowns(judge(run, baseline, rules));
+    const auto now = slowdowns(judge(repeat, baseline, rules));
+    for (const Row& again : repeat.rows) {
       Row& row = row_of(run, again.id);
-      std::vector<Row>& taken = measurements.try_emplace(again.id, 1, row).first->second;
-      taken.push_back(again);
+      auto& taken = measurements.try_emplace(row.id, 1, Judged{row, before.at(row.id)}).first->second;
+      taken.push_back({again, now.at(row.id)});
       row = representative(taken);
     }
   };

@@ -12,11 +12,11 @@
 
 namespace vkbench::results {
 
-inline constexpr std::uint64_t kLargestFile = 64U << 20U;
+inline constexpr std::uint64_t kLargestFile = 1U << 30U;
 inline constexpr std::size_t kMostCases = 100'000;
 
-/// Bytes that are not UTF-8 become U+FFFD.
-void write_json(const Record& record, std::ostream& out);
+/// Writes `rows` in place of the record's own. Bytes that are not UTF-8 become U+FFFD.
+void write_json(const Record& record, const RowWalk& rows, std::ostream& out);
 std::string to_json(const Record& record);
 std::string to_json(const Host& host, const Device& device);
 

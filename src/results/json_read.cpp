@@ -282,7 +282,8 @@ Record read_document(const Json& json) {
   const Node tool = root["tool"];
   const Node host = root["host"];
   const Node results = root["results"];
-  Record record{.tool = {tool["version"].text(), tool["commit"].text(), tool["glslang"].text()},
+  Record record{.tool = {tool["version"].text(), tool["commit"].text(), tool["glslang"].text(),
+                         tool["compiler"].text()},
                 .run = read_run(root["run"]),
                 .host = {host["os"].text(), host["cpu"].text(), host["threads"].whole<unsigned>(),
                          host["model"].text()},

@@ -113,6 +113,13 @@ Json encode(const Run& run) {
   return json;
 }
 
+Json encode(const Tool& tool) {
+  return {{"version", tool.version},
+          {"commit", tool.commit},
+          {"glslang", tool.glslang},
+          {"compiler", tool.compiler}};
+}
+
 Json encode(const Host& host) {
   return {{"os", host.os}, {"cpu", host.cpu}, {"threads", host.threads}, {"model", host.model}};
 }
@@ -129,18 +136,21 @@ Json encode(const Device& device) {
   return json;
 }
 
-/// `head`, and under `key` a line for each of `elements`, of which only one at a time is held as JSON.
-template <typename Elements, typename Encode>
-void write_listing(std::ostream& out, const Json& head, const std::string& key, const Elements& elements,
-                   const Encode& encode_one) {
-  const std::string text = dump(head, 2);
-  out << text.substr(0, text.rfind('\n')) << ",\n  \"" << key << "\": [";
-  const char* separator = "\n    ";
-  for (const auto& element : elements) {
-    out << std::exchange(separator, ",\n    ") << dump(encode_one(element), -1);
+/// `head`, and under `key` a line for each element, so that only one at a time is held as JSON.
+class Listing {
+ public:
+  Listing(std::ostream& out, const Json& head, const std::string& key) : out_(out) {
+    const std::string text = dump(head, 2);
+    out_ << text.substr(0, text.rfind('\n')) << ",\n  \"" << key << "\": [";
   }
-  out << "\n  ]\n}\n";
-}
+
+  void add(const Json& element) { out_ << std::exchange(separator_, ",\n    ") << dump(element, -1); }
+  void close() { out_ << "\n  ]\n}\n"; }
+
+ private:
+  std::ostream& out_;
+  const char* separator_ = "\n    ";
+};
 
 }  // namespace
 
@@ -157,23 +167,28 @@ std::string json_text(Json document, const std::string& listed) {
   const Json elements = std::move(document[listed]);
   document.erase(listed);
   std::ostringstream text;
-  write_listing(text, document, listed, elements, [](const Json& element) -> const Json& { return element; });
+  Listing listing(text, document, listed);
+  for (const Json& element : elements) {
+    listing.add(element);
+  }
+  listing.close();
   return std::move(text).str();
 }
 
-void write_json(const Record& record, std::ostream& out) {
-  const Tool& tool = record.tool;
+void write_json(const Record& record, const RowWalk& rows, std::ostream& out) {
   const Json head{{"schema", kSchema},
-                  {"tool", {{"version", tool.version}, {"commit", tool.commit}, {"glslang", tool.glslang}}},
+                  {"tool", encode(record.tool)},
                   {"run", encode(record.run)},
                   {"host", encode(record.host)},
                   {"device", record.device ? encode(*record.device) : Json()}};
-  write_listing(out, head, "results", record.rows, [](const Row& row) { return encode(row); });
+  Listing listing(out, head, "results");
+  rows([&](const Row& row) { listing.add(encode(row)); });
+  listing.close();
 }
 
 std::string to_json(const Record& record) {
   std::ostringstream text;
-  write_json(record, text);
+  write_json(record, walk(record), text);
   return std::move(text).str();
 }
 

@@ -2,13 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
-#include <numeric>
 
 #include "results/statistics.h"
 
 namespace vkbench::results {
 namespace {
+
+// On lavapipe, a case's time goes with the yardstick's to a power of 0.2 (arithmetic) to 1.4 (short kernels).
+// That is all there is to go by where the host had one speed throughout the baseline.
+constexpr double kUsualSlope = 0.8;
+constexpr double kUsualSlopeError = 0.35;
+constexpr double kUsualResidual = 0.06;
+constexpr double kUsualWeight = kUsualResidual * kUsualResidual / (kUsualSlopeError * kUsualSlopeError);
+
+struct Point {
+  double host = 0;
+  double cost = 0;
+
+  double cost_at_usual_slope() const { return cost - kUsualSlope * host; }
+};
 
 double median_distance(std::vector<double> values) {
   const double middle = median(values);
@@ -16,6 +30,17 @@ double median_distance(std::vector<double> values) {
     value = std::abs(value - middle);
   }
   return median(values);
+}
+
+/// A disturbance only ever slows a run. The margin is wide, as trimming honest noise causes false alarms.
+void leave_out_disturbed(std::vector<Point>& points, double error_within) {
+  if (points.size() < 3) {
+    return;
+  }
+  std::vector<double> costs(points.size());
+  std::transform(points.begin(), points.end(), costs.begin(), std::mem_fn(&Point::cost_at_usual_slope));
+  const double most = median(costs) + std::max({0.03, 6 * median_distance(costs), 6 * error_within});
+  std::erase_if(points, [&](const Point& point) { return point.cost_at_usual_slope() > most; });
 }
 
 }  // namespace
@@ -35,26 +60,46 @@ double error_within(const Row& row) {
   return std::max(error, row.timer_step / 2) / seconds.median;
 }
 
-Reference pool(const std::vector<const Row*>& rows) {
-  std::vector<double> costs;
+Allowance Reference::allowance(const Row& row) const {
+  const std::optional<double> yardstick = row.host_yardstick();
+  if (!host || !yardstick) {
+    return {};
+  }
+  const double distance = std::log(*yardstick) - host->log_yardstick;
+  return {host->slope * distance, host->slope_error * std::abs(distance)};
+}
+
+Reference pool(const std::vector<const Row*>& rows, bool fit_host) {
+  fit_host = fit_host && std::all_of(rows.begin(), rows.end(), std::mem_fn(&Row::host_yardstick));
+  std::vector<Point> points;
   std::vector<double> errors;
   for (const Row* row : rows) {
-    costs.push_back(log_cost(*row));
+    points.push_back({fit_host ? std::log(row->host_yardstick().value()) : 0, log_cost(*row)});
     errors.push_back(error_within(*row));
   }
-  const double middle = median(costs);
-  if (costs.size() >= 3) {
-    // A disturbance only ever slows a run. The margin is wide, as trimming honest noise causes false alarms.
-    const double margin = std::max({0.03, 6 * median_distance(costs), 6 * median(errors)});
-    std::erase_if(costs, [&](double cost) { return cost > middle + margin; });
+  leave_out_disturbed(points, median(errors));
+
+  const auto count = static_cast<double>(points.size());
+  Point mean;
+  for (const Point& point : points) {
+    mean = {mean.host + point.host / count, mean.cost + point.cost / count};
   }
-  const auto count = static_cast<double>(costs.size());
-  const double mean = std::accumulate(costs.begin(), costs.end(), 0.0) / count;
+  // Least squares, in which the usual slope counts as evidence beside that of the runs.
+  double weight = kUsualWeight;
+  double products = kUsualWeight * kUsualSlope;
+  for (Point& point : points) {
+    point = {point.host - mean.host, point.cost - mean.cost};
+    weight += point.host * point.host;
+    products += point.host * point.cost;
+  }
+  const double slope = std::max(0.0, products / weight);
   double squares = 0;
-  for (const double cost : costs) {
-    squares += (cost - mean) * (cost - mean);
+  for (const Point& point : points) {
+    squares += std::pow(point.cost - slope * point.host, 2);
   }
-  return {mean, std::sqrt(squares / std::max(1.0, count - 1)), median(errors), costs.size()};
+  const double deviation = std::sqrt(squares / std::max(1.0, count - 2 + kUsualWeight / weight));
+  const HostFit fit{mean.host, slope, std::max(deviation, kUsualResidual) / std::sqrt(weight)};
+  return {mean.cost, deviation, median(errors), points.size(), fit_host ? std::optional(fit) : std::nullopt};
 }
 
 double t_quantile(double tail, double freedom) {

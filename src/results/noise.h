@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "results/record.h"
@@ -14,16 +15,33 @@ double log_cost(const Row& row);
 /// The standard error of a row's median, as its own rounds show it.
 double error_within(const Row& row);
 
+/// How a case's cost follows the host's yardstick.
+struct HostFit {
+  double log_yardstick = 0;  // the mean over the runs
+  double slope = 0;
+  double slope_error = 0;
+};
+
+/// What the host's own speed does to a row, against the baseline.
+struct Allowance {
+  double shift = 0;
+  double error = 0;
+};
+
 /// One case over the runs of a baseline, without those that were disturbed throughout.
 struct Reference {
   double log_cost = 0;
   double deviation = 0;     // between runs; 0 with only one
   double error_within = 0;  // of a typical run
   std::size_t runs = 0;
+  std::optional<HostFit> host;  // then the deviation is what the fit leaves
+
+  Allowance allowance(const Row& row) const;
 };
 
-/// `rows` must not be empty, and all must have seconds.
-Reference pool(const std::vector<const Row*>& rows);
+/// `rows` must not be empty, and all must have seconds. The host is fitted if `fit_host` and all of them have
+/// a yardstick.
+Reference pool(const std::vector<const Row*>& rows, bool fit_host = false);
 
 /// The value that Student's t exceeds with probability `tail`, to a few percent. `freedom` is at least 3.
 double t_quantile(double tail, double freedom);

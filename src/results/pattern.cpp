@@ -87,11 +87,8 @@ std::optional<std::string> known_failure(const Run& run, std::string_view id) {
   return std::nullopt;
 }
 
-bool has_unexpected_failure(const Record& record) {
-  return std::any_of(record.rows.begin(), record.rows.end(), [&](const Row& row) {
-    return (row.status == Status::kFailed || row.status == Status::kWrong) &&
-           !known_failure(record.run, row.id);
-  });
+bool is_unexpected_failure(const Run& run, const Row& row) {
+  return (row.status == Status::kFailed || row.status == Status::kWrong) && !known_failure(run, row.id);
 }
 
 }  // namespace vkbench::results

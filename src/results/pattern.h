@@ -29,6 +29,6 @@ Threshold parse_threshold(std::string_view text);
 std::optional<std::string> known_failure(const Run& run, std::string_view id);
 
 /// Whether a case failed or gave wrong output, known failures aside.
-bool has_unexpected_failure(const Record& record);
+bool is_unexpected_failure(const Run& run, const Row& row);
 
 }  // namespace vkbench::results

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "results/statistics.h"
 
 namespace vkbench::results {
@@ -16,6 +18,16 @@ std::optional<double> Row::sustained_rate() const {
     rates.push_back(sustained[i].rate);
   }
   return rates.empty() ? std::nullopt : std::optional(median(rates));
+}
+
+std::optional<double> Row::host_yardstick() const {
+  const auto found = details.find(kHostYardstick);
+  const double* value = found != details.end() ? std::get_if<double>(&found->second) : nullptr;
+  return value != nullptr && *value > 0 ? std::optional(*value) : std::nullopt;
+}
+
+RowWalk walk(const Record& record) {
+  return [&record](const RowVisitor& visit) { std::for_each(record.rows.begin(), record.rows.end(), visit); };
 }
 
 std::string Record::title() const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -56,6 +57,8 @@ struct Moment {
   std::optional<double> temperature;
 };
 
+inline constexpr const char* kHostYardstick = "host_yardstick";  // a key of Row::details
+
 /// One case.
 struct Row {
   std::string id;
@@ -95,6 +98,9 @@ struct Row {
     return params.contains("shader");
   }  // the user's shader, with the user's count of work
 
+  /// The seconds of the host's own yardstick beside the rounds. Only a software device's rows have it.
+  std::optional<double> host_yardstick() const;
+
   /// The rate of an operation that takes `time` seconds.
   double rate_at(double time) const { return static_cast<double>(work) / time; }
 
@@ -109,6 +115,7 @@ struct Tool {
   std::string version;
   std::string commit;
   std::string glslang;
+  std::string compiler;  // of the C++, with its version, the build type and a hash of the flags
 };
 
 /// The slowdown that the gate tolerates in the cases that match `pattern` (see results/pattern.h).
@@ -161,6 +168,14 @@ struct Record {
   /// What reports call this run: its label, or else its device.
   std::string title() const;
 };
+
+using RowVisitor = std::function<void(const Row&)>;
+
+/// Shows a run's rows in order. They need not all be in memory, so a row lasts only for its visit.
+using RowWalk = std::function<void(const RowVisitor&)>;
+
+/// Refers to `record`, which must outlive it.
+RowWalk walk(const Record& record);
 
 /// Each field as "key=value".
 std::vector<std::string> assignments(const Fields& fields);

@@ -44,10 +44,21 @@ std::string obstacle(const Row& before, const Row& now) {
   return before.verified && !now.verified ? "the output was not verified" : "";
 }
 
+/// Whether the host's yardstick is the same code on the same cores. The sides of an A/B run share their host.
+bool can_allow_for_host(const Record& run, const std::vector<Record>& baseline, const GateRules& rules) {
+  return !rules.any_device && std::all_of(baseline.begin(), baseline.end(), [&](const Record& old) {
+    return old.tool.compiler == run.tool.compiler && old.host.cpu == run.host.cpu &&
+           old.host.threads == run.host.threads;
+  });
+}
+
 class Judge {
  public:
   Judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules)
-      : run_(run), rules_(rules), thresholds_(run.run.thresholds) {
+      : run_(run),
+        rules_(rules),
+        thresholds_(run.run.thresholds),
+        fits_host_(can_allow_for_host(run, baseline, rules)) {
     thresholds_.insert(thresholds_.end(), rules.thresholds.begin(), rules.thresholds.end());
     std::stable_partition(thresholds_.begin(), thresholds_.end(),
                           [](const Threshold& t) { return t.pattern == "*"; });
@@ -60,7 +71,7 @@ class Judge {
     }
     for (const auto& [id, rows] : earlier_) {
       tested_ += selected(rules.filters, id) && is_gated(*rows.front()) ? 1 : 0;
-      if (const Reference reference = pool(rows); reference.runs > 1) {
+      if (const Reference reference = pool(rows, fits_host_); reference.runs > 1) {
         Peers& peers = peers_[kind(*rows.front())];
         peers.deviations.push_back(reference.deviation);
         peers.freedom += static_cast<double>(reference.runs - 1);
@@ -142,7 +153,7 @@ class Judge {
       verdict.notes.push_back(first_obstacle);
       return verdict;
     }
-    weigh(row, pool(before), verdict);
+    weigh(row, pool(before, fits_host_ && row.host_yardstick()), verdict);
     if (const Row& old = *before.front(); old.tuning != row.tuning) {
       verdict.notes.push_back("tuning was " + tuning_text(old.tuning) + ", is " + tuning_text(row.tuning));
     }
@@ -162,11 +173,15 @@ class Judge {
       noise = std::max(noise, peers->second.typical);
       freedom = std::min(freedom, 4 + peers->second.freedom);
     }
-    const double error = std::hypot(std::max(noise, error_within(row)), noise / std::sqrt(runs));
-    const double change = log_cost(row) - reference.log_cost;
+    const Allowance host = reference.allowance(row);
+    const double error = std::hypot(std::max(noise, error_within(row)), noise / std::sqrt(runs), host.error);
+    const double change = log_cost(row) - reference.log_cost - host.shift;
     const double reach = t_quantile(0.025, freedom) * error;
     verdict.baseline_rate = std::exp(-reference.log_cost);
-    verdict.change = {std::expm1(change), {std::expm1(change - reach), std::expm1(change + reach)}, noise};
+    verdict.change = {std::expm1(change),
+                      {std::expm1(change - reach), std::expm1(change + reach)},
+                      noise,
+                      std::expm1(host.shift)};
 
     const double limit = std::log1p(verdict.threshold);
     const double beyond_chance = t_quantile(kFalseAlarms / std::max(tested_, 1), freedom) * error;
@@ -183,7 +198,8 @@ class Judge {
 
   const Record& run_;
   const GateRules& rules_;
-  std::vector<Threshold> thresholds_;    // the last that matches applies
+  std::vector<Threshold> thresholds_;  // the last that matches applies
+  bool fits_host_;
   std::map<std::string, Rows> earlier_;  // the baseline's measurements, by id in lower case
   std::map<std::string, Peers> peers_;
   int tested_ = 0;
@@ -198,7 +214,7 @@ std::string driver_name(const Record& record) { return record.device ? record.de
 std::vector<std::string> other_changes(const Record& run, const std::vector<Record>& baseline) {
   std::set<std::string> changes;
   const auto note = [&](const char* what, const std::string& before, const std::string& now) {
-    if (before != now) {
+    if (before != now && !before.empty()) {
       changes.insert(fmt::format("The {} changed from {} to {}.", what, before, now));
     }
   };
@@ -207,6 +223,7 @@ std::vector<std::string> other_changes(const Record& run, const std::vector<Reco
     note("vkbench version", old.tool.version, run.tool.version);
     note("vkbench commit", old.tool.commit, run.tool.commit);
     note("shader compiler", old.tool.glslang, run.tool.glslang);
+    note("C++ compiler", old.tool.compiler, run.tool.compiler);
     note("host's CPU", old.host.cpu, run.host.cpu);
   }
   return {changes.begin(), changes.end()};

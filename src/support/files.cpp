@@ -29,15 +29,22 @@ fs::path resolved(const fs::path& path) {
 }  // namespace
 
 std::string read_file(const fs::path& path, std::uint64_t limit) {
+  const auto require_at_most_limit = [&](std::uint64_t size) {
+    if (size > limit) {
+      throw UsageError(
+          fmt::format("\"{}\" is larger than the limit of {}", path.string(), bytes_text(limit)));
+    }
+  };
+  std::error_code no_size;  // as of a pipe
+  if (const std::uint64_t size = fs::file_size(path, no_size); !no_size) {
+    require_at_most_limit(size);
+  }
   std::ifstream stream(path, std::ios::binary);
   std::string bytes;
   std::array<char, 65536> block{};
   while (stream.read(block.data(), block.size()).gcount() > 0) {
     bytes.append(block.data(), stream.gcount());
-    if (bytes.size() > limit) {
-      throw UsageError(
-          fmt::format("\"{}\" is larger than the limit of {}", path.string(), bytes_text(limit)));
-    }
+    require_at_most_limit(bytes.size());
   }
   if (!stream.eof()) {
     fail("read", path, last_error());

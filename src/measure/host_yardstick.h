@@ -1,0 +1,32 @@
+#pragma once
+
+#include <barrier>
+#include <thread>
+#include <vector>
+
+#include "support/clock.h"
+
+namespace vkbench::measure {
+
+/// Times a fixed piece of work the way a software device does its own: sleeping threads are woken, one for
+/// each core, and all are awaited. No driver and no shader has a part in it, so its time follows only what
+/// else the host is doing. Shared cores run at speeds that are 1.6 times apart, for many seconds at a time.
+class HostYardstick {
+ public:
+  HostYardstick();
+  HostYardstick(const HostYardstick&) = delete;
+  HostYardstick& operator=(const HostYardstick&) = delete;
+  ~HostYardstick();
+
+  /// In seconds. A reading that has only just been taken is given again.
+  double read();
+
+ private:
+  std::vector<std::thread> threads_;
+  std::barrier<> gate_;
+  bool stopping_ = false;
+  double latest_ = 0;
+  WallClock since_latest_;
+};
+
+}  // namespace vkbench::measure

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <vector>
+
+#include "results/record.h"
+
+namespace vkbench::results {
+
+/// Keeps rows exactly, and all but the latest of them in a temporary file, so that a long run does not grow.
+class Journal {
+ public:
+  /// Rows may come in any order, and places may stay empty.
+  void put(std::size_t place, Row row);
+
+  std::size_t size() const { return size_; }
+
+  /// In the order of their places.
+  void each(const RowVisitor& visit) const;
+
+ private:
+  struct Extent {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+  };
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  void spill();
+
+  std::vector<Extent> places_;
+  std::size_t size_ = 0;
+  std::unique_ptr<std::FILE, Close> file_;
+  std::size_t spilled_ = 0;
+  std::vector<std::uint8_t> latest_;  // the bytes that follow those of the file
+  bool can_spill_ = true;
+};
+
+}  // namespace vkbench::results
