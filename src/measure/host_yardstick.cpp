@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
+
+#include "measure/cores.h"
 
 namespace vkbench::measure {
 namespace {
 
-constexpr unsigned kMostThreads = 32;  // as in lavapipe
+constexpr std::size_t kMostThreads = 32;  // as in lavapipe
 
 /// Loads and stores, as many as a core can issue, since those suffer most from sharing it. Baselines hold
 /// this function's time, so other work here needs another results::kHostYardstick. The alignment keeps
@@ -29,32 +30,52 @@ void work() {
 
 }  // namespace
 
-HostYardstick::HostYardstick()
-    : threads_(std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads)),
-      gate_(std::ssize(threads_) + 1) {
-  for (std::thread& thread : threads_) {
-    thread = std::thread([this] {
-      for (gate_.arrive_and_wait(); !stopping_; gate_.arrive_and_wait()) {
-        work();
-        gate_.arrive_and_wait();
-      }
-    });
+HostYardstick::HostYardstick() {
+  // Left to the scheduler, two of the threads often queue on one core while another is idle.
+  const std::vector<int> cores = allowed_cores();
+  const std::size_t count = cores.empty() ? std::thread::hardware_concurrency() : cores.size();
+  for (std::size_t i = 0; i < std::clamp<std::size_t>(count, 1, kMostThreads); ++i) {
+    threads_.emplace_back(&HostYardstick::serve, this,
+                          cores.empty() ? std::nullopt : std::optional(cores[i]));
   }
 }
 
 HostYardstick::~HostYardstick() {
-  stopping_ = true;
-  gate_.arrive_and_wait();
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  asked_.notify_all();
   for (std::thread& thread : threads_) {
     thread.join();
+  }
+}
+
+void HostYardstick::serve(std::optional<int> core) {
+  const Pinned pinned(core);
+  std::unique_lock lock(mutex_);
+  for (std::uint64_t served = 0;; ++served) {
+    asked_.wait(lock, [&] { return stopping_ || readings_ > served; });
+    if (stopping_) {
+      return;
+    }
+    lock.unlock();
+    work();
+    lock.lock();
+    if (--working_ == 0) {
+      answered_.notify_one();
+    }
   }
 }
 
 double HostYardstick::read() {
   if (latest_ == 0 || since_latest_.seconds() > latest_ / 4) {
     const WallClock clock;
-    gate_.arrive_and_wait();
-    gate_.arrive_and_wait();
+    std::unique_lock lock(mutex_);
+    ++readings_;
+    working_ = threads_.size();
+    asked_.notify_all();
+    answered_.wait(lock, [&] { return working_ == 0; });
     latest_ = clock.seconds();
     since_latest_ = {};
   }

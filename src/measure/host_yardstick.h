@@ -1,6 +1,9 @@
 #pragma once
 
-#include <barrier>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -22,11 +25,18 @@ class HostYardstick {
   double read();
 
  private:
-  std::vector<std::thread> threads_;
-  std::barrier<> gate_;
+  void serve(std::optional<int> core);
+
+  // No std::barrier: it spins before it sleeps, and so would take a core from the work.
+  std::mutex mutex_;
+  std::condition_variable asked_;
+  std::condition_variable answered_;
+  std::uint64_t readings_ = 0;
+  std::size_t working_ = 0;
   bool stopping_ = false;
   double latest_ = 0;
   WallClock since_latest_;
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace vkbench::measure
