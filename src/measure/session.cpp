@@ -172,7 +172,9 @@ void Session::take_rounds(Run& run) {
 }
 
 void Session::close_window(Run& run) {
-  for (; !run.window.empty() && !run.halted(); run.window.pop_front()) {
+  std::list<Active> finished;  // the latest first
+  for (; !run.window.empty() && !run.halted();
+       finished.splice(finished.begin(), run.window, run.window.begin())) {
     const Active& active = run.window.front();
     run.observer.progress(run.done(), active.job().id);
     if (results::Row row; !active.job().stands_in &&
@@ -184,6 +186,10 @@ void Session::close_window(Run& run) {
   // The other cases of a lost device are not to blame, and start again.
   for (; !run.window.empty(); run.window.pop_back()) {
     run.waiting.push_front(run.window.back().index);
+  }
+  // A driver hands out first what was freed last. So every window gets the same places in the same order.
+  while (!finished.empty()) {
+    finished.pop_front();
   }
   for (Site& site : sites_) {
     site.tidy(run.halted());

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "results/noise.h"
 #include "results/verdict.h"
 
 namespace vkbench::results {
@@ -19,22 +20,32 @@ std::set<std::string> doubtful(const Verdict& verdict, bool gains_too) {
 
 struct Judged {
   Row row;
-  double slowdown;  // the most that its interval allows
+  std::optional<Change> change;
 };
 
 /// A case that fails even once is broken, however fast its other measurements were.
 Row representative(std::vector<Judged> measurements) {
+  const auto at_worst = [](const Judged& each) {
+    return each.change ? each.change->interval.high : HUGE_VAL;
+  };
   std::sort(measurements.begin(), measurements.end(),
-            [](const Judged& a, const Judged& b) { return a.slowdown < b.slowdown; });
-  Row row = (std::isinf(measurements.back().slowdown) ? measurements.back() : measurements.at(1)).row;
+            [&](const Judged& a, const Judged& b) { return at_worst(a) < at_worst(b); });
+  const bool all_ran = measurements.back().change.has_value();
+  Row row = (all_ran ? measurements.at(1) : measurements.back()).row;
   row.details["measurements"] = std::int64_t{std::ssize(measurements)};
+  if (all_ran && measurements.size() == kMostMeasurements) {
+    std::vector<double> costs(measurements.size());
+    std::transform(measurements.begin(), measurements.end(), costs.begin(),
+                   [](const Judged& each) { return std::log1p(each.change.value().estimate); });
+    row.details[kRepeatDeviation] = repeat_deviation(costs);
+  }
   return row;
 }
 
-std::map<std::string, double> slowdowns(const Verdict& verdict) {
-  std::map<std::string, double> by_id;
+std::map<std::string, std::optional<Change>> changes(const Verdict& verdict) {
+  std::map<std::string, std::optional<Change>> by_id;
   for (const CaseVerdict& each : verdict.cases) {
-    by_id[each.id] = each.change ? each.change->interval.high : HUGE_VAL;
+    by_id[each.id] = each.change;
   }
   return by_id;
 }
@@ -63,6 +74,7 @@ void in_stages(const std::function<std::set<std::string>()>& doubts, const Remea
                const std::function<void(const std::vector<Record>&)>& take) {
   constexpr int kStages = 2;
   constexpr int kMeasurementsPerStage = 2;
+  static_assert(1 + kStages * kMeasurementsPerStage == kMostMeasurements);
   for (int stage = 0; stage < kStages; ++stage) {
     const std::set<std::string> ids = doubts();
     for (int i = 0; i < kMeasurementsPerStage && !ids.empty(); ++i) {
@@ -78,8 +90,8 @@ void settle_doubts(Record& run, const std::vector<Record>& baseline, const GateR
   std::map<std::string, std::vector<Judged>> measurements;
   const auto take = [&](const std::vector<Record>& fresh) {
     const Record repeat{run.tool, run.run, run.host, run.device, fresh.front().rows};
-    const auto before = slowdowns(judge(run, baseline, rules));
-    const auto now = slowdowns(judge(repeat, baseline, rules));
+    const auto before = changes(judge(run, baseline, rules));
+    const auto now = changes(judge(repeat, baseline, rules));
     for (const Row& again : repeat.rows) {
       Row& row = row_of(run, again.id);
       auto& taken = measurements.try_emplace(row.id, 1, Judged{row, before.at(row.id)}).first->second;

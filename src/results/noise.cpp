@@ -4,15 +4,16 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <numeric>
 
 #include "results/statistics.h"
 
 namespace vkbench::results {
 namespace {
 
-// On lavapipe, a case's time goes with the yardstick's to a power of 0.2 (arithmetic) to 1.4 (short kernels).
+// On lavapipe, a case's time goes with the yardstick's to a power of 0.2 (arithmetic) to 1.5 (memory).
 // That is all there is to go by where the host had one speed throughout the baseline.
-constexpr double kUsualSlope = 0.8;
+constexpr double kUsualSlope = 0.9;
 constexpr double kUsualSlopeError = 0.35;
 constexpr double kUsualResidual = 0.06;
 constexpr double kUsualWeight = kUsualResidual * kUsualResidual / (kUsualSlopeError * kUsualSlopeError);
@@ -58,6 +59,26 @@ double error_within(const Row& row) {
                            : kErrorPerDistance * median_distance(round_medians(row.samples)) /
                                  std::sqrt(static_cast<double>(row.samples.size()));
   return std::max(error, row.timer_step / 2) / seconds.median;
+}
+
+double repeat_deviation(std::vector<double> costs) {
+  // The slowest may have been disturbed. Without it, five normal values have 0.82 of their deviation.
+  constexpr double kShareLeft = 0.82;
+  costs.erase(std::max_element(costs.begin(), costs.end()));
+  const auto count = static_cast<double>(costs.size());
+  const double mean = std::accumulate(costs.begin(), costs.end(), 0.0) / count;
+  double squares = 0;
+  for (const double cost : costs) {
+    squares += (cost - mean) * (cost - mean);
+  }
+  return std::sqrt(squares / (count - 1)) / kShareLeft;
+}
+
+double error_of_run(const Row& row, double noise) {
+  constexpr double kVarianceOfSecond = 0.31;  // of five normal values
+  const double single = std::max(noise, error_within(row));
+  const double fresh = std::min(single, row.positive(kRepeatDeviation).value_or(0));
+  return std::sqrt(single * single - (1 - kVarianceOfSecond) * fresh * fresh);
 }
 
 Allowance Reference::allowance(const Row& row) const {

@@ -15,6 +15,15 @@ double log_cost(const Row& row);
 /// The standard error of a row's median, as its own rounds show it.
 double error_within(const Row& row);
 
+inline constexpr std::size_t kMostMeasurements = 5;
+
+/// The deviation among the kMostMeasurements costs of one case in one process.
+double repeat_deviation(std::vector<double> costs);
+
+/// The standard error of a row of a case that moves by `noise` between runs. Measuring again averages out
+/// only as much of it as was seen to differ among the measurements: the rest may last for the whole process.
+double error_of_run(const Row& row, double noise);
+
 /// How a case's cost follows the host's yardstick.
 struct HostFit {
   double log_yardstick = 0;  // the mean over the runs

@@ -20,8 +20,8 @@ std::optional<double> Row::sustained_rate() const {
   return rates.empty() ? std::nullopt : std::optional(median(rates));
 }
 
-std::optional<double> Row::host_yardstick() const {
-  const auto found = details.find(kHostYardstick);
+std::optional<double> Row::positive(const std::string& key) const {
+  const auto found = details.find(key);
   const double* value = found != details.end() ? std::get_if<double>(&found->second) : nullptr;
   return value != nullptr && *value > 0 ? std::optional(*value) : std::nullopt;
 }

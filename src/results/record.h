@@ -57,7 +57,11 @@ struct Moment {
   std::optional<double> temperature;
 };
 
-inline constexpr const char* kHostYardstick = "host_yardstick";  // a key of Row::details
+// The keys of Row::details that the gate reads.
+inline constexpr const char* kHostYardstick =
+    "host_yardstick";  // its seconds beside a software device's rounds
+inline constexpr const char* kRepeatDeviation =
+    "repeat_deviation";  // among the measurements of a doubtful case
 
 /// One case.
 struct Row {
@@ -98,8 +102,9 @@ struct Row {
     return params.contains("shader");
   }  // the user's shader, with the user's count of work
 
-  /// The seconds of the host's own yardstick beside the rounds. Only a software device's rows have it.
-  std::optional<double> host_yardstick() const;
+  /// The detail with that key, if it is a floating-point number above 0.
+  std::optional<double> positive(const std::string& key) const;
+  std::optional<double> host_yardstick() const { return positive(kHostYardstick); }
 
   /// The rate of an operation that takes `time` seconds.
   double rate_at(double time) const { return static_cast<double>(work) / time; }

@@ -174,7 +174,7 @@ class Judge {
       freedom = std::min(freedom, 4 + peers->second.freedom);
     }
     const Allowance host = reference.allowance(row);
-    const double error = std::hypot(std::max(noise, error_within(row)), noise / std::sqrt(runs), host.error);
+    const double error = std::hypot(error_of_run(row, noise), noise / std::sqrt(runs), host.error);
     const double change = log_cost(row) - reference.log_cost - host.shift;
     const double reach = t_quantile(0.025, freedom) * error;
     verdict.baseline_rate = std::exp(-reference.log_cost);
