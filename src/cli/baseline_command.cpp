@@ -111,8 +111,7 @@ ExitCode baseline(const Settings& settings) {
   if (action == "create") {
     refuse_any(settings, {{"retune"}}, "a new baseline is always tuned afresh");
   }
-  const int processes =
-      static_cast<int>(parse_count("processes", settings.one("processes").value_or("7"), {1, 99}));
+  const std::uint64_t processes = parse_count("processes", settings.one("processes").value_or("15"), {1, 99});
   const fs::path folder = settings.one("baseline").value_or("baselines");
   const Staging staging(folder);
 
@@ -128,7 +127,7 @@ ExitCode baseline(const Settings& settings) {
     tunings = earlier.front();
   }
   Paths fresh;
-  for (int i = 1; i <= processes; ++i) {
+  for (std::uint64_t i = 1; i <= processes; ++i) {
     std::cerr << "vkbench: run " << i << " of " << processes << '\n';
     fresh.push_back(staging.path / ("run-" + std::to_string(i) + ".json"));
     if (const ExitCode code = run_once(settings, fresh.back(), tunings); code != ExitCode::kDone) {
@@ -148,7 +147,7 @@ Command baseline_command() {
           joined({{{"action", Kind::kArgument, "create|update", "Only update replaces a baseline"},
                    {"scenario", Kind::kArgument, "SCENARIO", "A built-in name or a JSON file; default ci"},
                    {"baseline", Kind::kValue, "FOLDER", "Holds a folder for each device; default baselines"},
-                   {"processes", Kind::kValue, "N", "Runs to keep, each in a process of its own; default 7"},
+                   {"processes", Kind::kValue, "N", "Runs to keep, each in a process of its own; default 15"},
                    {"retune", Kind::kSwitch, "", "On update, tune afresh and drop the old tunings"}},
                   forwarded_options()}),
           baseline};

@@ -151,7 +151,8 @@ void Measurement::take_round() {
   rounds_.push_back(std::move(round));
   spent_ += clock.seconds();
   read_yardstick();
-  if (!plan_.half_operation.empty() && runner_->uses_timestamps() && clocks_.size() < kClockReadings) {
+  if (results::is_arithmetic(job_.what.unit()) && runner_->uses_timestamps() &&
+      clocks_.size() < kClockReadings) {
     if (const auto rate = bench_->shader_clock_rate()) {
       clocks_.push_back(*rate);
     }
@@ -188,7 +189,7 @@ results::Row Measurement::finish(const ShaderOptions& options) {
     row.fallbacks.push_back(fmt::format("the device ran at {:.0f}% of its earlier speed", 100 * speed));
   }
   if (!yardsticks_.empty()) {
-    row.details[results::kHostYardstick] = results::median(yardsticks_);
+    row.details[results::kHostYardstick] = results::faster_half(yardsticks_);
   }
   if (!clocks_.empty()) {
     row.details["shader_clock_mhz"] = std::int64_t{std::llround(results::median(clocks_) / 1e6)};

@@ -48,7 +48,7 @@ class Measurement {
   double spent_ = 0;
   std::vector<double> speeds_;      // of the device in each round, as a share of its best
   std::vector<double> yardsticks_;  // the host's, before and after each round of a software device
-  std::vector<double> clocks_;      // the shaders', after the first rounds of a peak kernel
+  std::vector<double> clocks_;      // the shaders', after the first rounds of arithmetic
   results::Rounds rounds_;
   std::vector<double> walls_;
 };

@@ -33,6 +33,14 @@ double median_distance(std::vector<double> values) {
   return median(values);
 }
 
+/// The yardstick is that of the faster half of its readings, so the cost is that of the faster half of the
+/// rounds.
+Point beside_host(const Row& row) {
+  const double half = row.samples.empty() ? 0 : faster_half(round_medians(row.samples));
+  const double gain = half > 0 ? std::log(half / summarize(row.samples, 0).median) : 0;
+  return {std::log(row.host_yardstick().value()), log_cost(row) + gain};
+}
+
 /// A disturbance only ever slows a run. The margin is wide, as trimming honest noise causes false alarms.
 void leave_out_disturbed(std::vector<Point>& points, double error_within) {
   if (points.size() < 3) {
@@ -81,13 +89,14 @@ double error_of_run(const Row& row, double noise) {
   return std::sqrt(single * single - (1 - kVarianceOfSecond) * fresh * fresh);
 }
 
-Allowance Reference::allowance(const Row& row) const {
-  const std::optional<double> yardstick = row.host_yardstick();
-  if (!host || !yardstick) {
-    return {};
+Departure Reference::departure(const Row& row) const {
+  if (!host) {
+    return {results::log_cost(row) - log_cost};
   }
-  const double distance = std::log(*yardstick) - host->log_yardstick;
-  return {host->slope * distance, host->slope_error * std::abs(distance)};
+  const Point point = beside_host(row);
+  const double distance = point.host - host->log_yardstick;
+  const double explained = host->slope * distance;
+  return {point.cost - log_cost - explained, explained, host->slope_error * std::abs(distance)};
 }
 
 Reference pool(const std::vector<const Row*>& rows, bool fit_host) {
@@ -95,7 +104,7 @@ Reference pool(const std::vector<const Row*>& rows, bool fit_host) {
   std::vector<Point> points;
   std::vector<double> errors;
   for (const Row* row : rows) {
-    points.push_back({fit_host ? std::log(row->host_yardstick().value()) : 0, log_cost(*row)});
+    points.push_back(fit_host ? beside_host(*row) : Point{0, log_cost(*row)});
     errors.push_back(error_within(*row));
   }
   leave_out_disturbed(points, median(errors));

@@ -31,10 +31,11 @@ struct HostFit {
   double slope_error = 0;
 };
 
-/// What the host's own speed does to a row, against the baseline.
-struct Allowance {
-  double shift = 0;
-  double error = 0;
+/// How far a row's cost is from the baseline's.
+struct Departure {
+  double change = 0;
+  double by_host = 0;  // what the host's own speed explains; it is not part of the change
+  double host_error = 0;
 };
 
 /// One case over the runs of a baseline, without those that were disturbed throughout.
@@ -45,7 +46,8 @@ struct Reference {
   std::size_t runs = 0;
   std::optional<HostFit> host;  // then the deviation is what the fit leaves
 
-  Allowance allowance(const Row& row) const;
+  /// If the host was fitted, `row` must have a yardstick.
+  Departure departure(const Row& row) const;
 };
 
 /// `rows` must not be empty, and all must have seconds. The host is fitted if `fit_host` and all of them have

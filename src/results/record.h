@@ -57,6 +57,8 @@ struct Moment {
   std::optional<double> temperature;
 };
 
+inline bool is_arithmetic(const std::string& unit) { return unit == "FLOP/s" || unit == "OP/s"; }
+
 // The keys of Row::details that the gate reads.
 inline constexpr const char* kHostYardstick =
     "host_yardstick";  // its seconds beside a software device's rounds

@@ -12,8 +12,6 @@ constexpr double kLaunchSeconds = 10e-6;  // an empty kernel takes a third of th
 constexpr std::uint64_t kLargestCache = 64U << 20U;
 constexpr double kThrottledSlowdown = 1.05;
 
-bool is_arithmetic(const Row& row) { return row.unit == "FLOP/s" || row.unit == "OP/s"; }
-
 /// Names the ceiling that bounds this row; empty if none does.
 std::string ceiling_name(const Row& row) {
   const bool other_memory = row.benchmark == "bandwidth" && row.variant != "read" && row.variant != "write" &&
@@ -21,7 +19,7 @@ std::string ceiling_name(const Row& row) {
   if (row.on_cpu() || other_memory) {
     return "";
   }
-  if (is_arithmetic(row)) {
+  if (is_arithmetic(row.unit)) {
     return row.unit + row.type;
   }
   return row.unit == "B/s" ? row.unit : "";

@@ -15,7 +15,10 @@ namespace vkbench::results {
 namespace {
 
 constexpr double kFalseAlarms = 0.005;  // per run of the gate, shared among its cases
-constexpr double kMostFreedom = 20;     // cases differ in noise, so pooling more of them adds no certainty
+constexpr double kLeastFreedom = 4.5;
+constexpr double kMostFreedom = 20;
+constexpr double kFreedomPerRun =
+    1.35;  // cases differ in noise, so the peers add little to a case's own runs
 constexpr double kImplausibleSpeedup = 1.5;
 
 // The noise between runs that is assumed when a single baseline run cannot show it.
@@ -72,9 +75,7 @@ class Judge {
     for (const auto& [id, rows] : earlier_) {
       tested_ += selected(rules.filters, id) && is_gated(*rows.front()) ? 1 : 0;
       if (const Reference reference = pool(rows, fits_host_); reference.runs > 1) {
-        Peers& peers = peers_[kind(*rows.front())];
-        peers.deviations.push_back(reference.deviation);
-        peers.freedom += static_cast<double>(reference.runs - 1);
+        peers_[kind(*rows.front())].deviations.push_back(reference.deviation);
       }
     }
     for (auto& [name, peers] : peers_) {
@@ -106,7 +107,6 @@ class Judge {
   struct Peers {
     std::vector<double> deviations;
     double typical = 0;
-    double freedom = 0;
   };
 
   static std::string kind(const Row& row) { return row.on_cpu() ? "cpu" : row.timer; }
@@ -153,6 +153,7 @@ class Judge {
       verdict.notes.push_back(first_obstacle);
       return verdict;
     }
+    verdict.baseline_rate = std::exp(-pool(before).log_cost);
     weigh(row, pool(before, fits_host_ && row.host_yardstick()), verdict);
     if (const Row& old = *before.front(); old.tuning != row.tuning) {
       verdict.notes.push_back("tuning was " + tuning_text(old.tuning) + ", is " + tuning_text(row.tuning));
@@ -171,17 +172,15 @@ class Judge {
     double freedom = kMostFreedom;
     if (const auto peers = peers_.find(kind(row)); peers != peers_.end()) {
       noise = std::max(noise, peers->second.typical);
-      freedom = std::min(freedom, 4 + peers->second.freedom);
+      freedom = std::clamp(kFreedomPerRun * runs, kLeastFreedom, kMostFreedom);
     }
-    const Allowance host = reference.allowance(row);
-    const double error = std::hypot(error_of_run(row, noise), noise / std::sqrt(runs), host.error);
-    const double change = log_cost(row) - reference.log_cost - host.shift;
+    const auto [change, by_host, host_error] = reference.departure(row);
+    const double error = std::hypot(error_of_run(row, noise), noise / std::sqrt(runs), host_error);
     const double reach = t_quantile(0.025, freedom) * error;
-    verdict.baseline_rate = std::exp(-reference.log_cost);
     verdict.change = {std::expm1(change),
                       {std::expm1(change - reach), std::expm1(change + reach)},
                       noise,
-                      std::expm1(host.shift)};
+                      std::expm1(by_host)};
 
     const double limit = std::log1p(verdict.threshold);
     const double beyond_chance = t_quantile(kFalseAlarms / std::max(tested_, 1), freedom) * error;

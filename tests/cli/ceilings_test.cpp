@@ -36,6 +36,16 @@ TEST_F(FmaFlopsTypes, CountTheirOperationsInTheirOwnUnits) {
   EXPECT_EQ(run.row(2).work, 8 * 4096 * 150 * 4);
 }
 
+TEST_F(FmaFlopsTypes, TellTheShaderClockWhereThereIsOne) {
+  const std::string line = kSmall + " --type f32 --accum 4 --runs 10";
+  const Measured run = measure(line + " --validate");
+  expect_verified(run, 1);
+  EXPECT_TRUE(run.row().details.contains("shader_clock_mhz"));
+  EXPECT_THAT(run.out, HasSubstr(" MHz"));
+  EXPECT_FALSE(
+      measure(line, with_profile(lavapipe(), "adreno-610")).row().details.contains("shader_clock_mhz"));
+}
+
 TEST_F(FmaFlopsTypes, AreWrongWhenCorrupted) {
   REQUIRE_INSTALLED(current_lavapipe(8));
   const Measured run = once(kSmall + " --variant alu,dot,dot-sat --accum 4",

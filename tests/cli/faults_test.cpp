@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "results/json.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "tests/support/measuring.h"
 
@@ -115,6 +116,37 @@ TEST_F(Faults, AFullDiskLeavesTheEarlierFile) {
   EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("cannot write \"earlier.json\""), HasSubstr("cpu-seq")));
   EXPECT_EQ(sandbox.read("earlier.json"), "earlier");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(sandbox.path("")), {}), 1);
+}
+
+TEST_F(Faults, ALongSweepKeepsEveryRowWithOrWithoutRoomOnTheDisk) {
+  for (const std::string limit : {"0", "300", "unlimited"}) {
+    const std::string script =
+        "set -o pipefail; (trap '' XFSZ; ulimit -f " + limit + R"(; exec "$0" "$@") | cat)";
+    const Outcome outcome =
+        sandbox.run({"bash", "-c", script, VKBENCH_EXECUTABLE, "scan", "--variant", "cpu-seq", "--type",
+                     "u32", "-n", "1..800:+1", "--runs", "100", "--warmup", "0", "--format", "json"});
+    const results::Record record = results::parse_record(outcome.out, "standard output");
+    ASSERT_EQ(record.rows.size(), 800) << limit;
+    for (std::size_t i = 0; i < record.rows.size(); ++i) {
+      EXPECT_EQ(record.rows[i].n, 1 + i);
+    }
+  }
+}
+
+TEST_F(Faults, NothingIsAllocatedPastAHeapOrTheLimitOnAllocations) {
+  const auto reason = [&](const std::map<std::string, std::string>& changes, const std::string& line) {
+    std::string profile = read_file(VKBENCH_SOURCE_DIR "/tests/profiles/minimum.json", 1U << 20U);
+    for (const auto& [from, to] : changes) {
+      profile.replace(profile.find(from), from.size(), to);
+    }
+    sandbox.write("small.json", profile);
+    return once(line, with_profile(lavapipe(), sandbox.path("small"))).row().reason;
+  };
+  EXPECT_THAT(reason({{"Count\": 4096", "Count\": 2"}}, kTimed), HasSubstr("maxMemoryAllocationCount of 2"));
+  EXPECT_THAT(reason({{"[1073741824]", "[1073741824, 1048576]"},
+                      {R"(0, "flags": ["visible", "coherent"])", R"(1, "flags": ["visible", "coherent"])"}},
+                     "saxpy --variant bandwidth --memory host -n 2^20"),
+              HasSubstr("heap size of 1048576"));
 }
 
 TEST_F(Faults, UnsoundTimestampsGiveWayToTheWallClock) {

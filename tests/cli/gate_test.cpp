@@ -1,5 +1,7 @@
 // `run --baseline` through the executable. The verdicts that depend on speed come from baselines whose times
 // are a hundred times off, so no load on the machine can change them.
+#include <csignal>
+
 #include "results/json.h"
 #include "tests/support/measuring.h"
 
@@ -34,7 +36,28 @@ TEST_F(GatedRun, ReusesTuningsAndMeasuresASlowCaseAgainBeforeFailing) {
   EXPECT_EQ(run.row(0).tuning.at("local_size"), 24);
   EXPECT_EQ(run.row(0).details.at("measurements"), results::Value(std::int64_t{5}));
   EXPECT_FALSE(run.row(1).details.contains("measurements"));
+  EXPECT_TRUE(run.row(0).positive(results::kRepeatDeviation));
+  EXPECT_TRUE(run.row(1).host_yardstick());
   EXPECT_EQ(measure(kLine + " --baseline baseline.json --filter n=131072").code, 0);
+}
+
+TEST_F(GatedRun, SetsTheOtherCasesUpAgainBesideADoubtfulOne) {
+  make_baseline(0.01);
+  // Only the second case has buffers of this size, two of them, and the staging buffers are two more.
+  const Measured run = measure(kLine + " --baseline baseline.json",
+                               with_fault(lavapipe(), "out_of_memory:min_size=524288,at=6"));
+  EXPECT_EQ(run.code, 3) << run.out;
+  EXPECT_TRUE(run.row(0).verified);
+  EXPECT_THAT(run.row(1).reason, HasSubstr("OUT_OF_DEVICE_MEMORY"));
+}
+
+TEST_F(GatedRun, ACrashWhileMeasuringAgainLeavesEveryRow) {
+  make_baseline(0.01);
+  const Measured run =
+      measure("saxpy --variant bandwidth -n 65536,131072 --runs 100 --baseline baseline.json",
+              with_fault(lavapipe(), "crash:at=450"));
+  EXPECT_EQ(run.code, -SIGSEGV);
+  EXPECT_EQ(run.record.rows.size(), 2);
 }
 
 TEST_F(GatedRun, NothingPassesByAccident) {

@@ -49,6 +49,8 @@ TEST_F(Results, BadFilesAreRefusedWithTheirNameAndTheCause) {
     EXPECT_EQ(outcome.code, 2);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("bad.json"), HasSubstr(cause)));
   }
+  resize_file(path("bad.json"), results::kLargestFile + 1);
+  EXPECT_THAT(vkbench({"report", "bad.json"}).err, HasSubstr("larger than the limit of 1 GiB"));
 }
 
 TEST_F(Results, OutputsNeverReplaceInputs) {
