@@ -93,8 +93,7 @@ Destinations::Render renderer(const results::Record& record, const results::RowW
     } else if (format == "html") {
       out << report::to_html(gathered(record, rows));
     } else if (format != "none") {
-      const report::Document document = report::describe(gathered(record, rows));
-      write_document(document, format, out);
+      write_document(report::describe(record, rows), format, out);
     }
   };
 }
@@ -115,8 +114,11 @@ std::vector<Option> output_options(const std::vector<Format>& formats) {
 }
 
 void write_document(const report::Document& document, const std::string& format, std::ostream& out) {
-  out << (format == "markdown" ? report::to_markdown(document)
-                               : report::to_text(document, takes_colour(out)));
+  if (format == "markdown") {
+    report::write_markdown(document, out);
+  } else {
+    report::write_text(document, out, takes_colour(out));
+  }
 }
 
 Destinations::Destinations(const std::vector<Format>& formats, const std::optional<std::string>& shown_format,

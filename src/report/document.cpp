@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ostream>
+#include <utility>
 
 #include "report/escape.h"
 
@@ -51,11 +53,11 @@ void write_wrapped(std::string& out, const std::string& text, std::size_t indent
 /// What each column needs, less what the widest columns of words must give up for the table to fit.
 std::vector<std::size_t> column_widths(const Table& table) {
   std::vector<std::size_t> widths(table.columns.size());
-  for (std::size_t i = 0; i < widths.size(); ++i) {
-    for (const Table::Line& line : table.lines) {
+  table.each([&](const Table::Line& line) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
       widths[i] = std::max(widths[i], std::min(kWidth, width(printable(line.cells[i]))));
     }
-  }
+  });
   for (auto total = std::accumulate(widths.begin(), widths.end(), kGap * (widths.size() - 1)); total > kWidth;
        --total) {
     const auto slack = [&](std::size_t i) { return table.columns[i].numeric ? 0 : widths[i]; };
@@ -113,63 +115,93 @@ void paint(std::string& out, const std::string& code, const Write& write) {
   out.insert(out.size() - 1, code.empty() ? "" : "\x1b[0m");
 }
 
-void write_text(std::string& out, Table table, bool colour) {
+void write_table(std::ostream& stream, Table table, bool colour) {
   table.lines.insert(table.lines.begin(), titles(table));
   const std::vector<std::size_t> widths = column_widths(table);
-  for (const Table::Line& line : table.lines) {
+  table.each([&](const Table::Line& line) {
+    std::string out;
     paint(out, colour && line.alarming ? "31" : "", [&] { write_line(out, table, widths, line); });
-  }
+    stream << out;
+  });
 }
 
-void write_markdown(std::string& out, const Table& table) {
+void write_markdown_table(std::ostream& stream, const Table& table) {
   const auto write_cells = [&](const Table::Line& line) {
     for (const std::string& cell : line.cells) {
-      out += "| " + escape_markdown(cell) + " ";
+      stream << "| " << escape_markdown(cell) << " ";
     }
-    out += "|\n";
+    stream << "|\n";
   };
   write_cells(titles(table));
   for (const Table::Column& column : table.columns) {
-    out += column.numeric ? "|--:" : "|---";
+    stream << (column.numeric ? "|--:" : "|---");
   }
-  out += "|\n";
-  std::for_each(table.lines.begin(), table.lines.end(), write_cells);
+  stream << "|\n";
+  table.each(write_cells);
+}
+
+/// Has the lines of `source`, each after `change`.
+Table changed(Table source, std::vector<Table::Column> columns, std::function<void(Table::Line&)> change) {
+  return {.columns = std::move(columns),
+          .more = [source = std::move(source), change = std::move(change)](const Table::Visitor& visit) {
+            source.each([&](Table::Line line) {
+              change(line);
+              visit(line);
+            });
+          }};
+}
+
+const Table* table_with_lines(const Block& block) {
+  const auto* table = std::get_if<Table>(&block);
+  return table != nullptr && (!table->lines.empty() || table->more) ? table : nullptr;
 }
 
 }  // namespace
 
-Table compact(const Table& table) {
-  Table kept;
-  for (const Table::Line& line : table.lines) {
-    kept.lines.push_back({.note = line.note, .alarming = line.alarming});
+void Table::each(const Visitor& visit) const {
+  std::for_each(lines.begin(), lines.end(), visit);
+  if (more) {
+    more(visit);
   }
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const auto has_text = [&](const Table::Line& line) {
-      return i < line.cells.size() && !line.cells[i].empty();
-    };
-    if (std::any_of(table.lines.begin(), table.lines.end(), has_text)) {
-      kept.columns.push_back(table.columns[i]);
-      for (std::size_t j = 0; j < table.lines.size(); ++j) {
-        kept.lines[j].cells.push_back(has_text(table.lines[j]) ? table.lines[j].cells[i] : "");
+}
+
+Table compact(Table table) {
+  std::vector<bool> has_text(table.columns.size());
+  table.each([&](const Table::Line& line) {
+    for (std::size_t i = 0; i < std::min(line.cells.size(), has_text.size()); ++i) {
+      has_text[i] = has_text[i] || !line.cells[i].empty();
+    }
+  });
+  const auto kept = [has_text](auto all) {
+    all.resize(has_text.size());
+    decltype(all) some;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (has_text[i]) {
+        some.push_back(std::move(all[i]));
       }
     }
-  }
-  return kept;
+    return some;
+  };
+  std::vector<Table::Column> columns = kept(table.columns);
+  return changed(std::move(table), std::move(columns),
+                 [kept](Table::Line& line) { line.cells = kept(std::move(line.cells)); });
 }
 
 Table with_note_column(Table table) {
-  for (Table::Line& line : table.lines) {
-    line.cells.resize(table.columns.size());
-    line.cells.push_back(std::move(line.note));
-  }
-  table.columns.push_back({"notes"});
-  return compact(table);
+  const std::size_t place = table.columns.size();
+  std::vector<Table::Column> columns = table.columns;
+  columns.push_back({"notes"});
+  return compact(changed(std::move(table), std::move(columns), [place](Table::Line& line) {
+    line.cells.resize(place);
+    line.cells.push_back(std::exchange(line.note, ""));
+  }));
 }
 
-std::string to_text(const Document& document, bool colour) {
-  std::string out;
+void write_text(const Document& document, std::ostream& stream, bool colour) {
   const auto write = [&](const std::string& text, const char* code) {
+    std::string out;
     paint(out, colour ? code : "", [&] { write_wrapped(out, text); });
+    stream << out;
   };
   write(document.title, "1");
   const Block* previous = nullptr;
@@ -177,35 +209,33 @@ std::string to_text(const Document& document, bool colour) {
     const bool after_table = previous != nullptr && std::holds_alternative<Table>(*previous);
     const bool after_paragraph = previous == nullptr || std::holds_alternative<Paragraph>(*previous);
     if (const auto* heading = std::get_if<Heading>(&block)) {
-      out += '\n';
+      stream << '\n';
       write(heading->text, "1");
     } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
-      out += after_table ? "\n" : "";
+      stream << (after_table ? "\n" : "");
       write(paragraph->text, paragraph->warning ? "33" : "");
-    } else if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->lines.empty()) {
-      out += after_table || after_paragraph ? "\n" : "";
-      write_text(out, compact(*table), colour);
+    } else if (const Table* table = table_with_lines(block)) {
+      stream << (after_table || after_paragraph ? "\n" : "");
+      write_table(stream, compact(*table), colour);
     } else {
       continue;
     }
     previous = &block;
   }
-  return out;
 }
 
-std::string to_markdown(const Document& document) {
-  std::string out = "## " + escape_markdown(document.title) + "\n";
+void write_markdown(const Document& document, std::ostream& stream) {
+  stream << "## " << escape_markdown(document.title) << "\n";
   for (const Block& block : document.blocks) {
     if (const auto* heading = std::get_if<Heading>(&block)) {
-      out += "\n### " + escape_markdown(heading->text) + "\n";
+      stream << "\n### " << escape_markdown(heading->text) << "\n";
     } else if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
-      out += (paragraph->warning ? "\n> " : "\n") + escape_markdown(paragraph->text) + "\n";
-    } else if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->lines.empty()) {
-      out += '\n';
-      write_markdown(out, with_note_column(*table));
+      stream << (paragraph->warning ? "\n> " : "\n") << escape_markdown(paragraph->text) << "\n";
+    } else if (const Table* table = table_with_lines(block)) {
+      stream << '\n';
+      write_markdown_table(stream, with_note_column(*table));
     }
   }
-  return out;
 }
 
 }  // namespace vkbench::report

@@ -1,6 +1,8 @@
 // What a report says, apart from how it is written. All text is plain; each writer escapes it.
 #pragma once
 
+#include <functional>
+#include <iosfwd>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,8 +29,13 @@ struct Table {
     bool alarming = false;
   };
 
+  using Visitor = std::function<void(const Line&)>;
+
   std::vector<Column> columns;  // one whose cells are all empty is left out
   std::vector<Line> lines;
+  std::function<void(const Visitor&)> more;  // makes further lines each time, so that they take no memory
+
+  void each(const Visitor& visit) const;
 };
 
 /// Markup that only the HTML writer shows, and does not escape.
@@ -45,11 +52,11 @@ struct Document {
 
 /// For a terminal of 100 columns. With `colour`, headings are bold, and warnings and alarming lines stand
 /// out.
-std::string to_text(const Document& document, bool colour = false);
-std::string to_markdown(const Document& document);
+void write_text(const Document& document, std::ostream& stream, bool colour);
+void write_markdown(const Document& document, std::ostream& stream);
 
 /// `table` without its empty columns, and with a cell in every column.
-Table compact(const Table& table);
+Table compact(Table table);
 
 /// The same, with the notes as a last column.
 Table with_note_column(Table table);

@@ -61,12 +61,12 @@ std::string markup(const Table& given) {
   for (const Table::Column& column : table.columns) {
     html += element("th", column.title, column.numeric ? "number" : "");
   }
-  for (const Table::Line& line : table.lines) {
+  table.each([&](const Table::Line& line) {
     html += "</tr>\n<tr>";
     for (std::size_t i = 0; i < line.cells.size(); ++i) {
       html += element("td", line.cells[i], table.columns[i].numeric ? "number" : "");
     }
-  }
+  });
   return html + "</tr></table></div>";
 }
 
@@ -115,7 +115,7 @@ std::string to_html(const results::Record& record) {
   for (const auto& [pointer, value] : device.properties) {
     properties.lines.push_back({{pointer.substr(1), results::to_string(value)}});
   }
-  Document document = describe(record);
+  Document document = describe(record, results::walk(record));
   document.blocks.insert(document.blocks.end(), {Heading{"Device"}, properties});
   return page(std::move(document), figures(runs));
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/summary.h"
 #include "report/units.h"
@@ -97,34 +98,39 @@ std::string remarks(const Row& row) {
   return join(found, "; ");
 }
 
-Document describe(const Record& record) {
+Document describe(const Record& record, const results::RowWalk& rows) {
   Document document{record.title(), {Paragraph{origin(record)}}};
   for (const std::string& warning : warnings(record)) {
     document.blocks.emplace_back(Paragraph{warning, true});
   }
-  const Table empty{{{"variant"},
-                     {"type"},
-                     {"n", true},
-                     {"params"},
-                     {"time", true},
-                     {"±", true},
-                     {"rate", true},
-                     {"mean", true},
-                     {"best", true},
-                     {"unit"},
-                     {"timer"}}};
-  std::map<std::string, std::size_t> block_of;
-  for (const Row& row : record.rows) {
-    const auto [entry, is_first] = block_of.emplace(row.benchmark, document.blocks.size() + 1);
-    if (is_first) {
-      document.blocks.insert(document.blocks.end(), {Heading{row.benchmark}, empty});
+  Table table{{{"variant"},
+               {"type"},
+               {"n", true},
+               {"params"},
+               {"time", true},
+               {"±", true},
+               {"rate", true},
+               {"mean", true},
+               {"best", true},
+               {"unit"},
+               {"timer"}}};
+  std::set<std::string> seen;
+  rows([&](const Row& first) {
+    if (seen.insert(first.benchmark).second) {
+      table.more = [rows, run = record.run, benchmark = first.benchmark](const Table::Visitor& visit) {
+        rows([&](const Row& row) {
+          if (row.benchmark == benchmark) {
+            visit(line_for(row, run));
+          }
+        });
+      };
+      document.blocks.insert(document.blocks.end(), {Heading{first.benchmark}, table});
     }
-    std::get<Table>(document.blocks[entry->second]).lines.push_back(line_for(row, record.run));
-  }
-  if (const Table best = winners(record); !best.lines.empty()) {
+  });
+  if (const Table best = winners(rows); !best.lines.empty()) {
     document.blocks.insert(document.blocks.end(), {Heading{"The best variant on the device"}, best});
   }
-  if (const Table lines = summary(record); !record.run.scenario.empty() && !lines.lines.empty()) {
+  if (const Table lines = record.run.scenario.empty() ? Table{} : summary(rows); !lines.lines.empty()) {
     document.blocks.insert(document.blocks.end(), {Heading{"Summary"}, lines});
   }
   return document;

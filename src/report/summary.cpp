@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
+#include <set>
 
 #include "report/units.h"
 #include "results/pattern.h"
@@ -39,21 +40,62 @@ std::string source_of(const Series& series) {
          (series.plateau_caveats().cached ? ", may fit a cache" : "");
 }
 
-}  // namespace
+/// The variants that did one scan or sort.
+struct Contest {
+  std::vector<std::string> work;  // the first cells, of the quickest on the device
+  std::string unit;
+  double best = 0;
+  std::map<std::string, double> rates;  // of the first row of each variant
+};
 
-Table winners(const Record& record) {
-  std::vector<std::vector<const Row*>> contests;
+std::vector<Contest> contests_of(const results::RowWalk& rows) {
+  const auto competes = [](const Row& row) {
+    return row.seconds && (row.benchmark == "scan" || row.benchmark == "hotsort");
+  };
+  std::map<std::string, std::set<std::string>> variants;
+  rows([&](const Row& row) { variants[row.benchmark].insert(row.variant); });
+  std::vector<Contest> contests;
   std::map<std::string, std::size_t> place_of;
-  for (const Row& row : record.rows) {
+  rows([&](const Row& row) {
+    if (!competes(row) || variants[row.benchmark].size() == 1) {
+      return;
+    }
     results::Fields work = row.params;
     std::erase_if(work, [&](const auto& param) { return row.tuning.contains(param.first); });
     const std::string key =
         join({row.benchmark, row.type, size_text(row.n), join(results::assignments(work)), row.unit});
-    if (row.seconds && (row.benchmark == "scan" || row.benchmark == "hotsort")) {
-      const std::size_t place = place_of.emplace(key, contests.size()).first->second;
-      (place < contests.size() ? contests[place] : contests.emplace_back()).push_back(&row);
+    const std::size_t place = place_of.emplace(key, contests.size()).first->second;
+    Contest& contest = place < contests.size() ? contests[place] : contests.emplace_back();
+    contest.rates.emplace(row.variant, row.rate());
+    if (!row.on_cpu() && row.rate() > contest.best) {
+      contest.work = {row.benchmark, row.type, size_text(row.n), join(results::assignments(row.params), " "),
+                      row.variant};
+      contest.unit = row.unit;
+      contest.best = row.rate();
     }
-  }
+  });
+  return contests;
+}
+
+Record largest_of_each_series(const results::RowWalk& rows) {
+  Record record;
+  std::map<std::string, std::size_t> place_of;
+  rows([&](const Row& row) {
+    if (row.seconds) {
+      const std::size_t place = place_of.emplace(results::series_name(row), record.rows.size()).first->second;
+      if (place == record.rows.size()) {
+        record.rows.push_back(row);
+      } else if (row.n > record.rows[place].n) {
+        record.rows[place] = row;
+      }
+    }
+  });
+  return record;
+}
+
+}  // namespace
+
+Table winners(const results::RowWalk& rows) {
   Table table{{{"benchmark"},
                {"type"},
                {"n", true},
@@ -62,26 +104,21 @@ Table winners(const Record& record) {
                {"rate", true},
                {"× cpu-seq", true},
                {"× cpu-par", true}}};
-  for (const std::vector<const Row*>& rows : contests) {
-    const auto score = [](const Row* row) { return row->on_cpu() ? 0 : row->rate(); };
-    const Row& best =
-        **std::max_element(rows.begin(), rows.end(), [&](auto* a, auto* b) { return score(a) < score(b); });
+  for (Contest& contest : contests_of(rows)) {
     const auto gain = [&](const std::string& variant) {
-      const auto found =
-          std::find_if(rows.begin(), rows.end(), [&](const Row* row) { return row->variant == variant; });
-      return found != rows.end() ? figure_text(best.rate() / (*found)->rate()) : "";
+      return contest.rates.contains(variant) ? figure_text(contest.best / contest.rates[variant]) : "";
     };
-    const auto is_rival = [&](const Row* row) { return row->variant != best.variant; };
-    if (!best.on_cpu() && std::any_of(rows.begin(), rows.end(), is_rival)) {
-      table.lines.push_back(
-          {{best.benchmark, best.type, size_text(best.n), join(results::assignments(best.params), " "),
-            best.variant, rate_text(best.rate(), best.unit), gain("cpu-seq"), gain("cpu-par")}});
+    if (contest.best > 0 && contest.rates.size() > 1) {
+      contest.work.insert(contest.work.end(),
+                          {rate_text(contest.best, contest.unit), gain("cpu-seq"), gain("cpu-par")});
+      table.lines.push_back({std::move(contest.work)});
     }
   }
   return table;
 }
 
-Table summary(const Record& record) {
+Table summary(const results::RowWalk& rows) {
+  const Record record = largest_of_each_series(rows);
   const results::Profile profile(record);
   Table table{{{"what"}, {"value", true}, {"from"}}};
   const auto add_rate = [&](const std::string& what, const std::string& pattern) {

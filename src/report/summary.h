@@ -8,10 +8,10 @@ namespace vkbench::report {
 
 /// For each scan or sort that several variants did: the quickest on the device, and its gain over those on
 /// the CPU.
-Table winners(const results::Record& record);
+Table winners(const results::RowWalk& rows);
 
 /// The device in a few lines: peak rates, bandwidth, launch latency, scan as a share of copy, and the best
 /// sorts.
-Table summary(const results::Record& record);
+Table summary(const results::RowWalk& rows);
 
 }  // namespace vkbench::report
