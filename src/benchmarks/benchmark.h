@@ -73,6 +73,7 @@ struct Variant {
   std::string unit;  // of the rate, if not the benchmark's
   bool takes_size = true;
   bool (*exists)(const Case&) = nullptr;  // if not every type goes with every parameter
+  bool moves_clock = false;               // so that it would change the rates of other variants beside it
 
   const Parameter* find(const std::string& parameter) const {
     const auto found = std::find_if(parameters.begin(), parameters.end(),

@@ -176,7 +176,8 @@ Benchmark fma_flops() {
                                                  {.name = "rows", .most = 256},
                                                  {.name = "columns", .most = 256},
                                                  {.name = "depth", .most = 256}}),
-                        .exists = has_accumulator}},
+                        .exists = has_accumulator,
+                        .moves_clock = true}},
           .needs =
               [](const Case& c) {
                 const std::uint64_t bytes = 4 * c.n.value_or(kCalibratedItems);

@@ -47,6 +47,14 @@ struct Job {
 
   benchmarks::Protocol protocol() const { return what.variant->protocol; }
   bool on_device() const { return protocol() != benchmarks::Protocol::kHost; }
+
+  /// The GPU would idle through the CPU's rounds, and the CPU's threads would delay launches. Matrix kernels
+  /// raise an H100's clock by 5% for the others. A user's kernel may never end, which would cost the rows of
+  /// its whole window.
+  bool can_share_window(const Job& other) const {
+    return protocol() == other.protocol() && what.variant->moves_clock == other.what.variant->moves_clock &&
+           !what.is_own() && !other.what.is_own();
+  }
 };
 
 }  // namespace vkbench::measure

@@ -117,12 +117,9 @@ void Session::open_window(Run& run) {
     const benchmarks::Needs needs = site.needs_of(job);
     held.device_bytes += needs.device_bytes;
     held.host_bytes += needs.host_bytes;
-    // The GPU would idle through the CPU's rounds, and the CPU's threads would delay launches. A user's
-    // kernel may never end, which would cost the rows of its whole window.
     if (!run.window.empty() && job.side != 1 &&
         (run.window.size() >= kMostInWindow || seconds >= kWindowSeconds || !site.can_share(held) ||
-         job.protocol() != run.window.front().job().protocol() || job.what.is_own() ||
-         run.window.front().job().what.is_own())) {
+         !job.can_share_window(run.window.front().job()))) {
       break;
     }
     run.observer.progress(run.done(), job.id);

@@ -138,7 +138,10 @@ TEST_F(Results, ABaselineMovesOnlyWhenUpdatedAndFitsTheSchema) {
   ASSERT_EQ(baseline("create", "2"), 0);
   EXPECT_EQ(baseline("create", "1"), 2);
   const std::filesystem::path home = *std::filesystem::directory_iterator(path("baselines"));
-  const results::Tuning tuning = results::read_record(home / "run-2.json").rows.at(0).tuning;
+  const results::Tuning tuning{{"local_size", 24}, {"vectors", 3}};  // no search tries this
+  results::Record first = results::read_record(home / "run-1.json");
+  first.rows.at(0).tuning = tuning;
+  write(home / "run-1.json", results::to_json(first));
   ASSERT_EQ(baseline("update", "1"), 0);
   EXPECT_FALSE(exists(home / "run-2.json"));
   EXPECT_EQ(results::read_record(home / "run-1.json").rows.at(0).tuning, tuning);
@@ -146,6 +149,8 @@ TEST_F(Results, ABaselineMovesOnlyWhenUpdatedAndFitsTheSchema) {
   EXPECT_EQ(vkbench({"check", home / "run-1.json", "--baseline", "baselines", "--threshold", "1000"}).code,
             0);
   EXPECT_EQ(vkbench({"check", "a.json", "--baseline", "baselines"}).code, 5);
+  ASSERT_EQ(vkbench({"baseline", "update", "s.json", "--processes", "1", "--retune"}).code, 0);
+  EXPECT_NE(results::read_record(home / "run-1.json").rows.at(0).tuning, tuning);
 }
 
 }  // namespace

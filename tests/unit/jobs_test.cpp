@@ -5,6 +5,7 @@
 #include <random>
 
 #include "benchmarks/registry.h"
+#include "measure/scenario.h"
 
 namespace vkbench::measure {
 namespace {
@@ -28,6 +29,15 @@ TEST(Jobs, ComeBackAsTheyWentInWhateverTheyShare) {
   for (std::size_t i = 0; i < plain.size(); ++i) {
     EXPECT_TRUE(jobs[i] == plain[i]) << plain[i].id;
   }
+}
+
+TEST(Jobs, OfMatricesShareAWindowOnlyWithEachOther) {
+  const Jobs jobs = expand(parse_scenario(R"({"benchmarks": [{"benchmark": "fma-flops"}]})", "peaks"), {});
+  ASSERT_TRUE(jobs.any([](const Job& job) { return job.what.variant->name == "matrix"; }));
+  jobs.each([&](const Job& job) {
+    EXPECT_EQ(job.can_share_window(jobs[0]), job.what.variant->name != "matrix") << job.id;
+    EXPECT_TRUE(job.can_share_window(job));
+  });
 }
 
 }  // namespace
