@@ -54,8 +54,8 @@ TEST_F(GatedRun, SetsTheOtherCasesUpAgainBesideADoubtfulOne) {
 TEST_F(GatedRun, ACrashWhileMeasuringAgainLeavesEveryRow) {
   make_baseline(0.01);
   const Measured run =
-      measure("saxpy --variant bandwidth -n 65536,131072 --runs 100 --baseline baseline.json",
-              with_fault(lavapipe(), "crash:at=450"));
+      measure("saxpy --variant bandwidth -n 65536,131072 --runs 100 --warmup 0 --baseline baseline.json",
+              with_fault(lavapipe(), "crash:at=400"));
   EXPECT_EQ(run.code, -SIGSEGV);
   EXPECT_EQ(run.record.rows.size(), 2);
 }
