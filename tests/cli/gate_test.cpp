@@ -53,6 +53,7 @@ TEST_F(GatedRun, SetsTheOtherCasesUpAgainBesideADoubtfulOne) {
 
 TEST_F(GatedRun, ACrashWhileMeasuringAgainLeavesEveryRow) {
   make_baseline(0.01);
+  // About 240 submissions come before the repeats, and each of the four has 100 more.
   const Measured run =
       measure("saxpy --variant bandwidth -n 65536,131072 --runs 100 --warmup 0 --baseline baseline.json",
               with_fault(lavapipe(), "crash:at=400"));
