@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "report/summary.h"
 #include "report/units.h"
@@ -40,6 +40,41 @@ Table::Line line_for(const Row& row, const results::Run& run) {
     line.note += " (known failure: " + *known + ")";
   }
   return line;
+}
+
+/// One for each benchmark. A long one makes its lines from `rows` each time, in place of holding them.
+std::vector<std::pair<std::string, Table>> tables_of(const results::Run& run, const results::RowWalk& rows) {
+  constexpr std::size_t kMostHeld = 1000;  // lines
+  const Table empty{{{"variant"},
+                     {"type"},
+                     {"n", true},
+                     {"params"},
+                     {"time", true},
+                     {"±", true},
+                     {"rate", true},
+                     {"mean", true},
+                     {"best", true},
+                     {"unit"},
+                     {"timer"}}};
+  std::vector<std::pair<std::string, Table>> tables;
+  std::map<std::string, std::size_t> place_of;
+  rows([&](const Row& row) {
+    const std::size_t place = place_of.emplace(row.benchmark, tables.size()).first->second;
+    Table& table = (place < tables.size() ? tables[place] : tables.emplace_back(row.benchmark, empty)).second;
+    if (table.lines.size() == kMostHeld) {
+      table.lines = std::vector<Table::Line>();
+      table.more = [rows, run, benchmark = row.benchmark](const Table::Visitor& visit) {
+        rows([&](const Row& each) {
+          if (each.benchmark == benchmark) {
+            visit(line_for(each, run));
+          }
+        });
+      };
+    } else if (!table.more) {
+      table.lines.push_back(line_for(row, run));
+    }
+  });
+  return tables;
 }
 
 std::string origin(const Record& record) {
@@ -103,30 +138,10 @@ Document describe(const Record& record, const results::RowWalk& rows) {
   for (const std::string& warning : warnings(record)) {
     document.blocks.emplace_back(Paragraph{warning, true});
   }
-  Table table{{{"variant"},
-               {"type"},
-               {"n", true},
-               {"params"},
-               {"time", true},
-               {"±", true},
-               {"rate", true},
-               {"mean", true},
-               {"best", true},
-               {"unit"},
-               {"timer"}}};
-  std::set<std::string> seen;
-  rows([&](const Row& first) {
-    if (seen.insert(first.benchmark).second) {
-      table.more = [rows, run = record.run, benchmark = first.benchmark](const Table::Visitor& visit) {
-        rows([&](const Row& row) {
-          if (row.benchmark == benchmark) {
-            visit(line_for(row, run));
-          }
-        });
-      };
-      document.blocks.insert(document.blocks.end(), {Heading{first.benchmark}, table});
-    }
-  });
+  for (auto& [benchmark, table] : tables_of(record.run, rows)) {
+    document.blocks.emplace_back(Heading{benchmark});
+    document.blocks.emplace_back(std::move(table));
+  }
   if (const Table best = winners(rows); !best.lines.empty()) {
     document.blocks.insert(document.blocks.end(), {Heading{"The best variant on the device"}, best});
   }

@@ -14,7 +14,8 @@ std::vector<std::string> warnings(const results::Record& record);
 /// Why a row has no rate, or what to bear in mind about the one it has.
 std::string remarks(const results::Row& row);
 
-/// The device, then a table of `rows` for each benchmark. The document walks them again when it is written.
+/// The device, then a table of `rows` for each benchmark. The document may walk them again when it is
+/// written.
 Document describe(const results::Record& record, const results::RowWalk& rows);
 
 }  // namespace vkbench::report

@@ -53,6 +53,25 @@ TEST_F(Results, BadFilesAreRefusedWithTheirNameAndTheCause) {
   EXPECT_THAT(vkbench({"report", "bad.json"}).err, HasSubstr("larger than the limit of 1 GiB"));
 }
 
+TEST_F(Results, ATableHasEachRowOnceHoweverLongItIs) {
+  for (const std::uint64_t count : {1000, 1001, 1002}) {
+    results::Record record = record_of({});
+    for (std::uint64_t n = 1; n <= count; ++n) {
+      record.rows.push_back(scan_row(n, 1e-3));
+    }
+    record.rows.insert(record.rows.begin() + 1, scan_row(1, 1e-3, "other"))->benchmark = "saxpy";
+    write("long.json", results::to_json(record));
+    const std::string out = vkbench({"report", "long.json", "--format", "markdown"}).out;
+    std::uint64_t lines = 0;
+    for (std::size_t at = 0; (at = out.find("\n| shared ", at + 1)) != std::string::npos;) {
+      ++lines;
+    }
+    EXPECT_EQ(lines, count);
+    EXPECT_GT(out.find("\n| other "), out.rfind("\n| shared "));
+    EXPECT_THAT(out, HasSubstr("\n| other "));
+  }
+}
+
 TEST_F(Results, OutputsNeverReplaceInputs) {
   const std::string before = read("a.json");
   EXPECT_EQ(vkbench({"report", "a.json", "-o", "./a.json"}).code, 2);
