@@ -5,14 +5,11 @@ target_link_libraries(vkbench_options INTERFACE fmt::fmt-header-only Threads::Th
 if(MSVC)
   target_compile_options(vkbench_options INTERFACE /W4 /utf-8 $<$<BOOL:${VKBENCH_WERROR}>:/WX>)
 else()
-  # Designated initializers leave out the fields that keep their defaults.
+  # Designated initializers leave out the fields that keep their defaults, and in a unity build GCC takes every
+  # source file for a header.
   target_compile_options(vkbench_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-    $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
-endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 sees overlapping copies in std::string that are not there (GCC bug 105329).
-  target_compile_options(vkbench_options INTERFACE -Wno-restrict)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
 endif()
 if(VKBENCH_SANITIZE)
   target_compile_options(vkbench_options INTERFACE -fsanitize=${VKBENCH_SANITIZE} -fno-sanitize-recover=all)
@@ -26,7 +23,4 @@ function(vkbench_module name)
   add_library(vkbench_${name} STATIC ${sources} ${arg_SOURCES})
   list(TRANSFORM arg_USES PREPEND vkbench_)
   target_link_libraries(vkbench_${name} PUBLIC ${arg_USES} PRIVATE vkbench_options ${arg_LIBRARIES})
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${name}/module.cmake)
-    include(${PROJECT_SOURCE_DIR}/src/${name}/module.cmake)
-  endif()
 endfunction()

@@ -12,7 +12,9 @@ folder=${1:-$root/build/peer}
 binaries=${VKBENCH_BINARIES:-$root/build}
 if [[ -z ${VKBENCH_BINARIES:-} ]]; then
   command -v nvcc >/dev/null || { echo "peer.sh: nvcc is not on the PATH; install the CUDA toolkit" >&2 && exit 2; }
-  build all -DVKBENCH_PEER=ON
+  install_missing "${build_packages[@]}"
+  configure default -DVKBENCH_PEER=ON
+  build build vkbench vkbench-peer
 fi
 mkdir -p "$folder"
 "$binaries/vkbench" run "${2:-$root/scripts/peer/cases.json}" --label vkbench --format none -o "$folder/vkbench.json"

@@ -4,5 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-build vkbench -DCMAKE_TARGET_MESSAGES=OFF
+install_missing "${build_packages[@]}"
+configure default
+build build vkbench
 exec "$root/build/vkbench" "${@:-run}"

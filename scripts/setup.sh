@@ -2,9 +2,9 @@
 # Sourced by the other scripts: installs what is missing and builds. All that it says goes to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_folder=$root/build
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
-build_packages=(g++ cmake make glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
+build_packages=(ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev libtbb-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev libvulkan1
   mesa-vulkan-drivers)
 # shellcheck disable=SC2034 # for the scripts that source this
@@ -47,16 +47,12 @@ find_glslang() {
   command -v "${VKBENCH_GLSLANG:-$pinned/bin/glslang}" || command -v glslangValidator || command -v glslang
 }
 
-# build TARGET [CMAKE_OPTION...]: in $build_folder.
-build() {
-  local target=$1
-  shift
-  install_missing "${build_packages[@]}"
-  if ! cmake -S "$root" -B "$build_folder" --log-level=WARNING -DGLSLANG_EXECUTABLE="$(find_glslang)" "$@" >/dev/null; then
-    echo "vkbench needs a C++20 compiler, CMake 3.22, glslang, Vulkan-Headers, volk, CLI11, fmt, nlohmann_json," \
-      "SPIRV-Tools, SPIRV-Cross and a Vulkan loader and driver; oneTBB is optional. Its tests need GoogleTest, lavapipe and the" \
-      "Khronos validation layer. Install what is missing and run this again." >&2
-    exit 2
-  fi
-  cmake --build "$build_folder" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
+# configure PRESET [CMAKE_OPTION...]
+configure() {
+  command -v cmake >/dev/null || { echo "vkbench needs CMake 4.4: get it from https://cmake.org/download" >&2 && exit 2; }
+  cmake -P "$root/cmake/RequireCMake.cmake" || exit 2
+  cmake -S "$root" --log-level=WARNING -DGLSLANG_EXECUTABLE="$(find_glslang)" --preset "$@" >/dev/null || exit 2
 }
+
+# build FOLDER [TARGET...]
+build() { cmake --build "$root/$1" --parallel "$cores" --target "${2:-all}" "${@:3}" >&2; }

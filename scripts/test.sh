@@ -8,5 +8,6 @@ install_missing "${build_packages[@]}" "${test_packages[@]}"
 # Ubuntu has Chromium only as a snap, so there the test of the HTML report is skipped.
 if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
 "$root/scripts/drivers.sh"
-build all -DVKBENCH_TESTS=ON -DVKBENCH_WERROR=ON
-ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
+configure test
+build build
+ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$cores" "$@"

@@ -5,7 +5,7 @@
 namespace vkbench::benchmarks {
 namespace {
 
-Needs needs(const Case& c) {
+Needs bandwidth_needs(const Case& c) {
   const std::string& variant = c.variant->name;
   const std::uint64_t bytes =
       variant == "shared"
@@ -15,7 +15,7 @@ Needs needs(const Case& c) {
   return {bytes, variant == "copy" ? 2 * bytes : bytes + bytes / 64, crosses ? bytes : bytes / 32};
 }
 
-std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
+std::unique_ptr<Workload> create_bandwidth(gpu::Device* device, const Case& c) {
   if (c.variant->name == "shared") {
     return shared_workload(*device, c);
   }
@@ -51,8 +51,8 @@ Benchmark bandwidth() {
                crossing("upload"),
                crossing("download"),
                {"latency", Protocol::kDeviceTime, {"u32"}, {}, "2^12..2^28:x16", 1U << 24U, "loads/s"}},
-          .needs = needs,
-          .create = create};
+          .needs = bandwidth_needs,
+          .create = create_bandwidth};
 }
 
 }  // namespace vkbench::benchmarks

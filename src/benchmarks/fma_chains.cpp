@@ -13,8 +13,6 @@ namespace {
 
 using gpu::Feature;
 
-constexpr std::uint32_t kSeeds = 16;
-
 // f32 and f64 start just above 2^23 or 2^52, where they are one apart. There a * x is x + 1 and a small
 // fraction, and b is 1 and a fraction, and the two fractions stay under a half. So each step adds exactly 2,
 // fused or not, rounded to nearest or toward zero. Steps that a compiler has merged would add their fractions
@@ -71,17 +69,17 @@ class Chains final : public FmaFamily {
   Chains(gpu::Device& device, const Case& c) : device_(device), variant_(c.variant->name), type_(c.type) {}
 
   std::vector<Tuning> candidates() const override {
-    struct Shape {
+    struct ChainShape {
       std::uint32_t vectors, width, local_size, explicit_fma, coupled, body;
     };
     const std::uint32_t packed = type_ == "f16" || type_ == "i16" ? 2 : 1;
     std::vector<Tuning> tunings;
-    for (const Shape& s : std::vector<Shape>{{16, packed, 128, 0, 0, 512},
-                                             {16, packed, 128, 1, 0, 1024},
-                                             {6, 4, 128, 1, 0, 512},
-                                             {8, packed, 256, 0, 1, 1024},
-                                             {2, 4, 64, 1, 0, 256},
-                                             {1, 1, 128, 0, 0, 32}}) {
+    for (const ChainShape& s : std::vector<ChainShape>{{16, packed, 128, 0, 0, 512},
+                                                       {16, packed, 128, 1, 0, 1024},
+                                                       {6, 4, 128, 1, 0, 512},
+                                                       {8, packed, 256, 0, 1, 1024},
+                                                       {2, 4, 64, 1, 0, 256},
+                                                       {1, 1, 128, 0, 0, 32}}) {
       const std::uint32_t width = variant_ == "alu" ? s.width : 1;
       Tuning& t = tunings.emplace_back(Tuning{{"accum", s.vectors * s.width},
                                               {"local_size", fit_local_size(device_, s.local_size)},

@@ -9,6 +9,9 @@
 
 namespace vkbench::benchmarks {
 
+/// Chains start from this many different values.
+inline constexpr std::uint32_t kSeeds = 16;
+
 /// The shape of one dispatch's loop.
 struct FmaLoop {
   std::uint32_t iters;

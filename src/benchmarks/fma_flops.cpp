@@ -22,7 +22,7 @@ constexpr std::uint32_t kLongestChunk = 1U << 19U;  // beyond it the fractions o
 constexpr std::uint32_t kMostDispatches = 1U << 16U;
 constexpr std::uint32_t kShortestScaling = 512;  // iterations that outweigh the work around the loop
 
-struct Constants {
+struct FmaConstants {
   std::uint32_t iters;
   std::uint32_t work_items;
   std::uint64_t a;
@@ -117,7 +117,7 @@ class FmaFlops final : public Workload {
     const auto dispatch = [&](std::uint32_t steps) {
       return gpu::Dispatch{fma.kernel,
                            divide_up(items, fma.kernel.local_size),
-                           Constants{steps, items, fma.a, fma.b, fma.seed_mask},
+                           FmaConstants{steps, items, fma.a, fma.b, fma.seed_mask},
                            {sums, fma.operands != nullptr ? fma.operands : sums}};
     };
     for (std::uint32_t done = 0; done < iters; done += chunk) {

@@ -17,8 +17,7 @@ namespace {
 using gpu::Feature;
 
 constexpr std::uint32_t kUnroll = 16;
-constexpr std::uint32_t kSeeds = 16;
-constexpr std::uint32_t kMostHalfBodies = 1000;  // each gains 2, and f16 is exact up to 2048
+constexpr std::uint32_t kMostHalfMatrixBodies = 1000;  // each gains 2, and f16 is exact up to 2048
 
 class Matrices final : public FmaFamily {
  public:
@@ -69,8 +68,8 @@ class Matrices final : public FmaFamily {
     if (local_size % lanes_ != 0 || t.at("work_items") % local_size != 0) {
       throw Unsupported("matrices need whole workgroups of whole subgroups");
     }
-    if (accumulator_ == "f16" && t.at("chunk_iters") / kUnroll > kMostHalfBodies) {
-      throw Unsupported("f16 can count at most " + std::to_string(kMostHalfBodies * kUnroll) +
+    if (accumulator_ == "f16" && t.at("chunk_iters") / kUnroll > kMostHalfMatrixBodies) {
+      throw Unsupported("f16 can count at most " + std::to_string(kMostHalfMatrixBodies * kUnroll) +
                         " iterations in a chunk");
     }
     std::vector<std::uint8_t> bytes;

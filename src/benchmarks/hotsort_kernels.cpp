@@ -10,15 +10,15 @@
 namespace vkbench::benchmarks {
 namespace {
 
-struct Shape {
+struct BlockShape {
   std::uint32_t block_bytes;
   std::uint32_t lane_bytes;   // of keys in an invocation's registers while it sorts a block
   std::uint32_t merge_bytes;  // and while it merges
   std::uint32_t fused_levels;
 };
 
-const std::vector<Shape> kShapes{{16384, 32, 256, 3}, {32768, 64, 256, 2}, {32768, 128, 256, 1},
-                                 {8192, 16, 128, 4},  {4096, 16, 128, 4},  {32768, 64, 256, 1}};
+const std::vector<BlockShape> kBlockShapes{{16384, 32, 256, 3}, {32768, 64, 256, 2}, {32768, 128, 256, 1},
+                                           {8192, 16, 128, 4},  {4096, 16, 128, 4},  {32768, 64, 256, 1}};
 
 constexpr std::uint32_t kMostKeys = 16;  // more take a second to compile, and gain nothing
 constexpr std::uint32_t kMergeLocalSize = 128;
@@ -76,7 +76,7 @@ class HotsortKernels final : public SortKernels {
     const std::uint32_t shared_bytes =
         device_.adapter().limits().maxComputeSharedMemorySize / (lanes == lanes_.best() ? 1 : 2);
     std::vector<Tuning> tunings;
-    for (const Shape& shape : kShapes) {
+    for (const BlockShape& shape : kBlockShapes) {
       const std::uint32_t keys =
           case_.pinned("keys").value_or(std::min(kMostKeys, shape.lane_bytes / key_bytes_));
       const std::uint64_t block =

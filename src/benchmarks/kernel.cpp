@@ -15,7 +15,7 @@ namespace {
 /// Transfer commands work on whole words.
 std::uint64_t allocated(const Program::Buffer& buffer) { return round_up(buffer.initial.bytes, 4); }
 
-Needs needs(const Case& c) {
+Needs kernel_needs(const Case& c) {
   Needs needs;
   for (const Program::Buffer& buffer : c.program->buffers) {
     needs.largest_buffer = std::max(needs.largest_buffer, allocated(buffer));
@@ -180,7 +180,7 @@ Benchmark kernel() {
               "vkbench kernel scale.comp -n 1M --buffer 'data=4*n:random' --constant factor=2 --bytes '8*n'",
           .unit = "launches/s",
           .variants = {{.name = "dispatch", .types = {"any"}}},
-          .needs = needs,
+          .needs = kernel_needs,
           .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
             return std::make_unique<OwnProgram>(*device, c);
           },

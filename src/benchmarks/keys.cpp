@@ -89,8 +89,8 @@ bool is_unordered(const std::string& distribution) { return !find(distribution).
 template <typename T>
 Source<T> seeded_keys(const std::string& distribution, std::uint64_t seed, std::uint64_t count) {
   const std::uint64_t largest = std::is_same_v<T, std::uint64_t> ? ~std::uint64_t{0} : ~std::uint32_t{0};
-  return computed<T>([=, key = find(distribution).key](std::uint64_t index) {
-    const std::uint64_t bits = key({seed, count, largest, index});
+  return computed<T>([=, shape = &find(distribution)](std::uint64_t index) {
+    const std::uint64_t bits = shape->key({seed, count, largest, index});
     if constexpr (std::is_same_v<T, Pair>) {
       return Pair{static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(index)};
     } else {

@@ -17,13 +17,13 @@ struct Bucket {
   std::uint32_t start, end, ties, counted, bins, oversampling;
 };
 
-struct Constants {
+struct RadixConstants {
   std::uint32_t segments = 1, groups = 1, first_segment = 0, first_bucket = 1, stride = 0, wanted = 0,
                 limit = 0, again = 0;
   std::uint32_t first_count = 0, first_cursor = 0, first_owner = 0;
 };
 
-struct Shape {
+struct RadixShape {
   std::uint32_t local_size;
   std::uint32_t tile_bytes;  // for each invocation
   std::uint32_t bucket_local_size;
@@ -32,14 +32,14 @@ struct Shape {
   bool half_bins = false;  // in a bucket, which leaves room for more keys
 };
 
-const std::vector<Shape> kShapes{{256, 64, 256, 9}, {256, 128, 256, 9}, {512, 64, 512, 9},
-                                 {256, 32, 256, 5}, {512, 64, 512, 7},  {512, 64, 256, 15}};
+const std::vector<RadixShape> kShapes{{256, 64, 256, 9}, {256, 128, 256, 9}, {512, 64, 512, 9},
+                                      {256, 32, 256, 5}, {512, 64, 512, 7},  {512, 64, 256, 15}};
 
 /// More bins or larger buckets, which are slower, and worth trying only where they save a level.
-const std::vector<Shape> kWideShapes{{256, 96, 256, 15, 1024},
-                                     {512, 32, 256, 15, 1024},
-                                     {512, 64, 256, 19, 512, true},
-                                     {512, 64, 512, 9, 512, true}};
+const std::vector<RadixShape> kWideShapes{{256, 96, 256, 15, 1024},
+                                          {512, 32, 256, 15, 1024},
+                                          {512, 64, 256, 19, 512, true},
+                                          {512, 64, 512, 9, 512, true}};
 
 constexpr std::uint32_t kLogNetworkKeys = 3;
 constexpr double kReserve = 1.4;
@@ -64,10 +64,10 @@ class RadixKernels final : public SortKernels {
   std::vector<Tuning> candidates() const override {
     std::vector<Tuning> tunings;
     std::size_t fewest = ~std::size_t{0};
-    for (const Shape& shape : kShapes) {
+    for (const RadixShape& shape : kShapes) {
       fewest = std::min(fewest, level_count(tunings.emplace_back(fitted(shape))));
     }
-    for (const Shape& shape : kWideShapes) {
+    for (const RadixShape& shape : kWideShapes) {
       if (const Tuning tuning = fitted(shape); level_count(tuning) < fewest && !is_small(tuning)) {
         tunings.push_back(tuning);
       }
@@ -78,8 +78,8 @@ class RadixKernels final : public SortKernels {
   void plan(Plan& plan, const gpu::Buffer& input, const gpu::Buffer& output) const override {
     if (is_small(plan.tuning)) {
       const std::uint64_t capacity = capacity_of(plan.tuning);
-      const Constants constants{.groups = narrow(n_ <= capacity ? 1 : divide_up(n_, capacity / 3)),
-                                .limit = narrow(n_)};
+      const RadixConstants constants{.groups = narrow(n_ <= capacity ? 1 : divide_up(n_, capacity / 3)),
+                                     .limit = narrow(n_)};
       plan.operation = {{bucket_kernel(plan, "small"),
                          constants.groups,
                          constants,
@@ -114,7 +114,7 @@ class RadixKernels final : public SortKernels {
 
   std::size_t level_count(const Tuning& t) const { return is_small(t) ? 0 : levels_for(t).size(); }
 
-  Tuning fitted(const Shape& shape) const {
+  Tuning fitted(const RadixShape& shape) const {
     const std::uint32_t lanes = case_.pinned("lanes").value_or(lanes_.best());
     Tuning tuning = case_.pins;
     tuning.insert({{"lanes", lanes},
@@ -186,7 +186,7 @@ class RadixKernels final : public SortKernels {
   }
 
   /// As few levels as can leave buckets that fit a workgroup, with the bins shared evenly among them.
-  std::vector<Constants> levels_for(const Tuning& t) const {
+  std::vector<RadixConstants> levels_for(const Tuning& t) const {
     const auto capacity = static_cast<double>(capacity_of(t));
     const double wanted = capacity * capacity / with_margin(capacity);
     const double most = t.at("bins");
@@ -194,9 +194,9 @@ class RadixKernels final : public SortKernels {
     // Splitters make less even buckets, so the last of several levels keeps some of its bins in reserve.
     const int count =
         buckets < most ? 1 : static_cast<int>(std::ceil(std::log(kReserve * buckets) / std::log(most)));
-    std::vector<Constants> levels(count);
+    std::vector<RadixConstants> levels(count);
     for (int i = 0; i + 1 < count; ++i) {
-      Constants& level = levels[i];
+      RadixConstants& level = levels[i];
       const double even =
           std::max(std::pow(buckets, 1.0 / (count - i)), kReserve * buckets / std::pow(most, count - i - 1));
       level.stride = narrow(static_cast<std::uint64_t>(std::clamp(std::ceil(even), 2.0, most)));
@@ -215,10 +215,10 @@ class RadixKernels final : public SortKernels {
   }
 
   void plan_levels(Plan& plan, const gpu::Buffer& input, const gpu::Buffer& output) const {
-    std::vector<Constants> levels = levels_for(plan.tuning);
+    std::vector<RadixConstants> levels = levels_for(plan.tuning);
     const std::uint64_t tile = tile_of(plan.tuning);
     std::uint32_t words = 0;
-    for (Constants& level : levels) {
+    for (RadixConstants& level : levels) {
       const std::uint32_t counters = level.segments * level.stride;
       level.first_count = std::exchange(words, words + counters);
       level.first_cursor = std::exchange(words, words + counters);
@@ -226,7 +226,7 @@ class RadixKernels final : public SortKernels {
     }
     const gpu::Buffer& tables = plan.allocate(device_, std::uint64_t{4} * words);
     tables.fill(0);
-    const Constants& last = levels.back();
+    const RadixConstants& last = levels.back();
     const gpu::Buffer& buckets = plan.allocate(
         device_, (last.first_bucket + std::uint64_t{last.segments} * last.stride) * sizeof(Bucket));
     buckets.fill(0);
@@ -238,7 +238,7 @@ class RadixKernels final : public SortKernels {
     const gpu::Buffer* source = &input;
     std::uint64_t size = n_;  // of the largest segment, if the keys are uniform
     for (std::size_t i = 0; i < levels.size(); ++i) {
-      Constants level = levels[i];
+      RadixConstants level = levels[i];
       const gpu::Buffer* target = (levels.size() - i) % 2 == 1 ? &output : spare;
       const auto add = [&](const std::string& name, std::uint64_t groups, const std::string& phase) {
         plan.operation.push_back({partition_kernel(plan, name, i == 0),
@@ -258,7 +258,7 @@ class RadixKernels final : public SortKernels {
       add("scatter", level.groups, "scatter");
       source = target;
     }
-    Constants finish = last;
+    RadixConstants finish = last;
     finish.groups = narrow(std::min<std::uint64_t>(size / last.wanted + 1, last.stride));
     plan.operation.push_back({bucket_kernel(plan, "finish"),
                               std::uint64_t{finish.segments} * finish.groups,

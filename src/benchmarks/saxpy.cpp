@@ -19,14 +19,14 @@ gpu::Memory memory_of(const Case& c) {
                                  : gpu::Memory::kDevice;
 }
 
-Needs needs(const Case& c) {
+Needs saxpy_needs(const Case& c) {
   const std::uint64_t bytes = round_up(c.n.value_or(1), 4) * sizeof(float);
   const std::uint64_t all = (1 + c.argument("queues", 1)) * bytes;
   const bool on_host = c.variant->protocol == Protocol::kHost || memory_of(c) != gpu::Memory::kDevice;
   return {.largest_buffer = bytes, .device_bytes = on_host ? 0 : all, .host_bytes = on_host ? all : 0};
 }
 
-struct Constants {
+struct SaxpyConstants {
   float a;
   std::uint32_t count;  // of what one load takes
 };
@@ -38,7 +38,7 @@ class Saxpy : public Workload {
         n_(*c.n),
         inputs_(c.seed),
         counts_launches_(c.variant->unit == kLaunches),
-        x_(device, needs(c).largest_buffer, memory_of(c)) {
+        x_(device, saxpy_needs(c).largest_buffer, memory_of(c)) {
     x_.write(n_, inputs_.x);
     for (std::uint32_t queue = 0; queue < c.argument("queues", 1); ++queue) {
       ys_.emplace_back(device, x_.bytes(), memory_of(c)).write(n_, inputs_.y);
@@ -81,7 +81,7 @@ class Saxpy : public Workload {
  protected:
   virtual gpu::Dispatch dispatch(const Tuning& tuning, const std::vector<const gpu::Buffer*>& buffers) const {
     const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
-    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
+    const SaxpyConstants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
     const gpu::Kernel kernel{
         "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
     return {kernel, divide_up(constants.count, std::uint64_t{kernel.local_size} * tuning.at("vectors")),
@@ -119,7 +119,7 @@ class OwnSaxpy final : public Saxpy {
     const gpu::Kernel kernel = own_kernel(case_, {}, tuning.at("local_size"));
     const auto elements = static_cast<std::uint64_t>(elements_of_invocation(*case_.shader));
     gpu::Dispatch dispatch{kernel, divide_up(n_, elements * kernel.local_size),
-                           Constants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
+                           SaxpyConstants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
     for (const spirv::Binding& binding : kernel.own->bindings) {
       dispatch.buffers.push_back(buffers.at(binding.number));
     }
@@ -139,7 +139,7 @@ void elaborate(std::vector<Case>& cases, const Settings& settings) {
   take_shader(cases, settings,
               {"y at binding 0, x at binding 1 and the push constants {float a; uint n}",
                2,
-               sizeof(Constants),
+               sizeof(SaxpyConstants),
                {"bandwidth", "latency", "throughput"},
                {"local_size"},
                check});
@@ -190,7 +190,7 @@ class EmptyLaunch final : public Workload {
   gpu::Buffer mark_;
 };
 
-std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
+std::unique_ptr<Workload> create_saxpy(gpu::Device* device, const Case& c) {
   if (device == nullptr) {
     return std::make_unique<HostSaxpy>(c);
   }
@@ -238,8 +238,8 @@ Benchmark saxpy() {
             .unit = kLaunches,
             .takes_size = false},
            {"cpu-seq", Protocol::kHost, {"f32"}, {}, "2^12..2^24:x16", kLargestOnCpu}},
-      .needs = needs,
-      .create = create,
+      .needs = saxpy_needs,
+      .create = create_saxpy,
       .options = shader_options(),
       .elaborate = elaborate};
 }

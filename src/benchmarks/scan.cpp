@@ -69,7 +69,7 @@ class Scan final : public ArrayWorkload<T> {
   std::optional<ScanKernels> kernels_;
 };
 
-std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
+std::unique_ptr<Workload> create_scan(gpu::Device* device, const Case& c) {
   const auto kernels = device != nullptr ? std::make_optional<ScanKernels>(*device, c) : std::nullopt;
   if (c.type == "f32") {
     return std::make_unique<Scan<float>>(device, c, kernels);
@@ -77,7 +77,7 @@ std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
   return std::make_unique<Scan<std::uint32_t>>(device, c, kernels);
 }
 
-Needs needs(const Case& c) {
+Needs scan_needs(const Case& c) {
   const std::uint64_t bytes = round_up(*c.n, 4) * 4;
   if (c.variant->protocol == Protocol::kHost) {
     return {.host_bytes = 2 * bytes};
@@ -122,8 +122,8 @@ Benchmark scan() {
                        variant("subgroup", Protocol::kDeviceTime, {kLocalSize, kLanes, vectors}),
                        variant("shared", Protocol::kDeviceTime, {kLocalSize, vectors}),
                        variant("cpu-seq", Protocol::kHost, {}), variant("cpu-par", Protocol::kHost, {})},
-          .needs = needs,
-          .create = create,
+          .needs = scan_needs,
+          .create = create_scan,
           .check_input = check_input};
 }
 

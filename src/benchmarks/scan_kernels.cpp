@@ -18,13 +18,13 @@ VkSubgroupFeatureFlags operation_of(const std::string& variant) {
   return variant == "subgroup" ? VK_SUBGROUP_FEATURE_ARITHMETIC_BIT : VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
 }
 
-struct Shape {
+struct ScanShape {
   std::uint32_t local_size;
   std::uint32_t vectors;
 };
 
-const std::vector<Shape> kShapesWithLanes{{256, 8}, {512, 8}, {256, 4}, {256, 1}, {1024, 4}};
-const std::vector<Shape> kShapesWithOneLane{{256, 2}, {128, 4}, {256, 1}};
+const std::vector<ScanShape> kShapesWithLanes{{256, 8}, {512, 8}, {256, 4}, {256, 1}, {1024, 4}};
+const std::vector<ScanShape> kShapesWithOneLane{{256, 2}, {128, 4}, {256, 1}};
 
 }  // namespace
 
@@ -42,7 +42,7 @@ ScanKernels::ScanKernels(gpu::Device& device, const Case& c)
 
 std::vector<Tuning> ScanKernels::candidates() const {
   std::vector<Tuning> tunings;
-  for (const Shape& shape : lanes_.best() > 1 ? kShapesWithLanes : kShapesWithOneLane) {
+  for (const ScanShape& shape : lanes_.best() > 1 ? kShapesWithLanes : kShapesWithOneLane) {
     Tuning& tuning = tunings.emplace_back(
         Tuning{{"local_size", fit_local_size(device_, shape.local_size, lanes_.best() > 1)},
                {"vectors", shape.vectors}});

@@ -11,7 +11,7 @@
 namespace vkbench::cli {
 namespace {
 
-std::vector<Format> formats() { return {{"text", ".txt"}, {"json", ".json"}}; }
+std::vector<Format> info_formats() { return {{"text", ".txt"}, {"json", ".json"}}; }
 
 /// A heading for each top-level group of properties, and a line for each value.
 std::string to_text(const results::Host& host, const results::Device& device) {
@@ -43,7 +43,7 @@ std::string to_text(const results::Host& host, const results::Device& device) {
 }
 
 ExitCode show_info(const Settings& settings) {
-  const Destinations destinations(formats(), settings.one("format"), settings.all("output"),
+  const Destinations destinations(info_formats(), settings.one("format"), settings.all("output"),
                                   driver_files(settings));
   const gpu::Instance instance(parse_instance_options(settings));
   const results::Device device =
@@ -61,7 +61,7 @@ ExitCode show_info(const Settings& settings) {
 
 Command info_command() {
   return {"info", "Show a device's limits and features", "vkbench info --format json",
-          joined({selection_options(), output_options(formats())}), show_info};
+          joined({selection_options(), output_options(info_formats())}), show_info};
 }
 
 }  // namespace vkbench::cli

@@ -10,36 +10,36 @@
 namespace vkbench::results {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr int kSampleDigits = 6;
 
-std::string dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string dump(const OrderedJson& json, int indent) {
+  return json.dump(indent, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
-Json encode(const Value& value) {
-  return std::visit([](const auto& held) { return Json(held); }, value);
+OrderedJson encode(const Value& value) {
+  return std::visit([](const auto& held) { return OrderedJson(held); }, value);
 }
 
-Json encode(const Fields& fields) {
-  Json json = Json::object();
+OrderedJson encode(const Fields& fields) {
+  OrderedJson json = OrderedJson::object();
   for (const auto& [key, value] : fields) {
     json[key] = encode(value);
   }
   return json;
 }
 
-Json encode(const Seconds& seconds) {
+OrderedJson encode(const Seconds& seconds) {
   return {{"median", rounded(seconds.median)},
           {"mean", rounded(seconds.mean)},
           {"min", rounded(seconds.min)},
           {"max", rounded(seconds.max)},
-          {"low", seconds.interval ? Json(rounded(seconds.interval->low)) : Json()},
-          {"high", seconds.interval ? Json(rounded(seconds.interval->high)) : Json()}};
+          {"low", seconds.interval ? OrderedJson(rounded(seconds.interval->low)) : OrderedJson()},
+          {"high", seconds.interval ? OrderedJson(rounded(seconds.interval->high)) : OrderedJson()}};
 }
 
-Json encode(Rounds rounds) {
+OrderedJson encode(Rounds rounds) {
   for (auto& round : rounds) {
     for (double& sample : round) {
       sample = rounded(sample, kSampleDigits);
@@ -48,27 +48,27 @@ Json encode(Rounds rounds) {
   return rounds;
 }
 
-Json encode_rate(const Row& row) {
+OrderedJson encode_rate(const Row& row) {
   if (!row.seconds) {
     return {};
   }
-  Json json{{"value", rounded(row.rate())},
-            {"unit", row.unit},
-            {"mean", rounded(row.rate_at(row.seconds->mean))},
-            {"best", rounded(row.rate_at(row.seconds->min))}};
+  OrderedJson json{{"value", rounded(row.rate())},
+                   {"unit", row.unit},
+                   {"mean", rounded(row.rate_at(row.seconds->mean))},
+                   {"best", rounded(row.rate_at(row.seconds->min))}};
   if (const auto sustained = row.sustained_rate()) {
     json["sustained"] = rounded(*sustained, kSampleDigits);
   }
   return json;
 }
 
-Json encode(const Row& row) {
-  Json json;
+OrderedJson encode(const Row& row) {
+  OrderedJson json;
   json["id"] = row.id;
   json["benchmark"] = row.benchmark;
   json["variant"] = row.variant;
   json["type"] = row.type;
-  json["n"] = row.n ? Json(*row.n) : Json();
+  json["n"] = row.n ? OrderedJson(*row.n) : OrderedJson();
   json["params"] = encode(row.params);
   json["revision"] = row.revision;
   json["seed"] = row.seed;
@@ -80,10 +80,10 @@ Json encode(const Row& row) {
   json["work"] = row.work;
   json["working_set"] = row.working_set;
   json["rate"] = encode_rate(row);
-  json["seconds"] = row.seconds ? encode(*row.seconds) : Json();
+  json["seconds"] = row.seconds ? encode(*row.seconds) : OrderedJson();
   json["wall_seconds"] = rounded(row.wall_seconds);
   json["timer_step"] = rounded(row.timer_step);
-  json["drift"] = row.drift ? Json(rounded(*row.drift, 4)) : Json();
+  json["drift"] = row.drift ? OrderedJson(rounded(*row.drift, 4)) : OrderedJson();
   json["tuning"] = row.tuning;
   json["shader_hash"] = row.shader_hash;
   json["details"] = encode(row.details);
@@ -92,16 +92,17 @@ Json encode(const Row& row) {
     json["phases"].push_back({{"name", phase.name}, {"seconds", rounded(phase.seconds, kSampleDigits)}});
   }
   for (const Moment& moment : row.sustained) {
-    json["sustained"].push_back({{"elapsed", rounded(moment.elapsed, kSampleDigits)},
-                                 {"rate", rounded(moment.rate, kSampleDigits)},
-                                 {"temperature", moment.temperature ? Json(*moment.temperature) : Json()}});
+    json["sustained"].push_back(
+        {{"elapsed", rounded(moment.elapsed, kSampleDigits)},
+         {"rate", rounded(moment.rate, kSampleDigits)},
+         {"temperature", moment.temperature ? OrderedJson(*moment.temperature) : OrderedJson()}});
   }
   json["samples"] = encode(row.samples);
   return json;
 }
 
-Json encode(const Run& run) {
-  Json json{
+OrderedJson encode(const Run& run) {
+  OrderedJson json{
       {"started", run.started}, {"label", run.label}, {"scenario", run.scenario}, {"complete", run.complete}};
   for (const Threshold& threshold : run.thresholds) {
     json["thresholds"].push_back(
@@ -113,25 +114,25 @@ Json encode(const Run& run) {
   return json;
 }
 
-Json encode(const Tool& tool) {
+OrderedJson encode(const Tool& tool) {
   return {{"version", tool.version},
           {"commit", tool.commit},
           {"glslang", tool.glslang},
           {"compiler", tool.compiler}};
 }
 
-Json encode(const Host& host) {
+OrderedJson encode(const Host& host) {
   return {{"os", host.os}, {"cpu", host.cpu}, {"threads", host.threads}, {"model", host.model}};
 }
 
-Json encode(const Device& device) {
-  Json json{{"name", device.name},
-            {"vendor_id", device.vendor_id},
-            {"device_id", device.device_id},
-            {"driver", device.driver},
-            {"type", device.type}};
+OrderedJson encode(const Device& device) {
+  OrderedJson json{{"name", device.name},
+                   {"vendor_id", device.vendor_id},
+                   {"device_id", device.device_id},
+                   {"driver", device.driver},
+                   {"type", device.type}};
   for (const auto& [pointer, value] : device.properties) {
-    json[Json::json_pointer(pointer)] = encode(value);
+    json[OrderedJson::json_pointer(pointer)] = encode(value);
   }
   return json;
 }
@@ -139,12 +140,12 @@ Json encode(const Device& device) {
 /// `head`, and under `key` a line for each element, so that only one at a time is held as JSON.
 class Listing {
  public:
-  Listing(std::ostream& out, const Json& head, const std::string& key) : out_(out) {
+  Listing(std::ostream& out, const OrderedJson& head, const std::string& key) : out_(out) {
     const std::string text = dump(head, 2);
     out_ << text.substr(0, text.rfind('\n')) << ",\n  \"" << key << "\": [";
   }
 
-  void add(const Json& element) { out_ << std::exchange(separator_, ",\n    ") << dump(element, -1); }
+  void add(const OrderedJson& element) { out_ << std::exchange(separator_, ",\n    ") << dump(element, -1); }
   void close() { out_ << "\n  ]\n}\n"; }
 
  private:
@@ -154,21 +155,23 @@ class Listing {
 
 }  // namespace
 
-std::string valid_utf8(const std::string& text) { return Json::parse(dump(text, -1)).get<std::string>(); }
+std::string valid_utf8(const std::string& text) {
+  return OrderedJson::parse(dump(text, -1)).get<std::string>();
+}
 
 double rounded(double value, int digits) {
   return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
 }
 
-std::string json_text(Json document, const std::string& listed) {
+std::string json_text(OrderedJson document, const std::string& listed) {
   if (listed.empty()) {
     return dump(document, 2) + "\n";
   }
-  const Json elements = std::move(document[listed]);
+  const OrderedJson elements = std::move(document[listed]);
   document.erase(listed);
   std::ostringstream text;
   Listing listing(text, document, listed);
-  for (const Json& element : elements) {
+  for (const OrderedJson& element : elements) {
     listing.add(element);
   }
   listing.close();
@@ -176,11 +179,11 @@ std::string json_text(Json document, const std::string& listed) {
 }
 
 void write_json(const Record& record, const RowWalk& rows, std::ostream& out) {
-  const Json head{{"schema", kSchema},
-                  {"tool", encode(record.tool)},
-                  {"run", encode(record.run)},
-                  {"host", encode(record.host)},
-                  {"device", record.device ? encode(*record.device) : Json()}};
+  const OrderedJson head{{"schema", kSchema},
+                         {"tool", encode(record.tool)},
+                         {"run", encode(record.run)},
+                         {"host", encode(record.host)},
+                         {"device", record.device ? encode(*record.device) : OrderedJson()}};
   Listing listing(out, head, "results");
   rows([&](const Row& row) { listing.add(encode(row)); });
   listing.close();

@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kSaxpy = "ab saxpy --variant bandwidth -n 65536 --runs 10 --threshold 100 ";
+const std::string kAbSaxpy = "ab saxpy --variant bandwidth -n 65536 --runs 10 --threshold 100 ";
 
 class Ab : public WithShaders {
  protected:
@@ -22,14 +22,15 @@ class Ab : public WithShaders {
 };
 
 TEST_F(Ab, ASlowerShaderFailsAndCheckAgreesOnTheTwoFiles) {
-  const Measured run = measure(kSaxpy + "--shader saxpy_plain.comp --shader slow.comp --verdict verdict.md");
+  const Measured run =
+      measure(kAbSaxpy + "--shader saxpy_plain.comp --shader slow.comp --verdict verdict.md");
   EXPECT_EQ(run.code, 1) << run.out << run.err;
   EXPECT_THAT(sandbox.read("verdict.md"), HasSubstr("slower"));
   EXPECT_EQ(side("b").run.label, "B: slow.comp");
   EXPECT_EQ(side("a").rows.at(0).id, "saxpy/bandwidth/f32/n=65536/shader=saxpy_plain-or-slow");
   EXPECT_NE(side("a").rows.at(0).shader_hash, side("b").rows.at(0).shader_hash);
   EXPECT_EQ(sandbox.vkbench({"check", "result.b.json", "--baseline", "result.a.json"}).code, 1);
-  EXPECT_EQ(measure(kSaxpy + "--shader slow.comp --shader saxpy_plain.comp").code, 0);
+  EXPECT_EQ(measure(kAbSaxpy + "--shader slow.comp --shader saxpy_plain.comp").code, 0);
   EXPECT_EQ(side("b").rows.at(0).details.at("measurements"), results::Value(std::int64_t{5}));
 }
 
@@ -42,7 +43,7 @@ TEST_F(Ab, EitherSideMayBeWrong) {
   edit("saxpy_plain.comp", "bad.comp", "+ y[i]", "- y[i]");
   for (const char* shaders :
        {"--shader bad.comp --shader saxpy_plain.comp", "--shader saxpy_plain.comp --shader bad.comp"}) {
-    const Measured run = measure(kSaxpy + shaders);
+    const Measured run = measure(kAbSaxpy + shaders);
     EXPECT_EQ(run.code, 3);
     EXPECT_THAT(run.out, HasSubstr("index 0: expected"));
   }
