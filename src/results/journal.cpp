@@ -52,7 +52,7 @@ auto members(Row& row) {
   return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, last);
 }
 
-Row decode(const std::vector<std::uint8_t>& bytes) {
+Row decode(const std::string& bytes) {
   const Json list = Json::from_cbor(bytes);
   Row row;
   std::apply([next = list.begin()](auto&... member) mutable { (next++->get_to(member), ...); }, members(row));
@@ -89,7 +89,7 @@ void Journal::spill() {
 }
 
 void Journal::each(const RowVisitor& visit) const {
-  std::vector<std::uint8_t> bytes;
+  std::string bytes;
   for (const Extent& extent : places_) {
     if (extent.bytes == 0) {
       continue;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "results/record.h"
@@ -36,7 +36,7 @@ class Journal {
   std::size_t size_ = 0;
   std::unique_ptr<std::FILE, Close> file_;
   std::size_t spilled_ = 0;
-  std::vector<std::uint8_t> latest_;  // the bytes that follow those of the file
+  std::string latest_;  // the bytes that follow those of the file
   bool can_spill_ = true;
 };
 
