@@ -113,9 +113,9 @@ check_outputs() {
 build_executable() {
   [[ -d ${ANDROID_NDK_HOME:-} && -d ${VCPKG_ROOT:-} ]] ||
     fail "set ANDROID_NDK_HOME and VCPKG_ROOT to build for Android, or give --executable FILE"
-  install_missing cmake make glslang-tools
-  cmake -S "$root" --preset android >&2
-  cmake --build "$root/build-android" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
+  install_missing ninja-build glslang-tools
+  configure android
+  build build-android
   executable=$root/build-android/vkbench
 }
 

@@ -16,7 +16,7 @@ fetch_root() {
   local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User=root
     -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state")
   "${apt[@]}" update
-  "${apt[@]}" install --download-only --no-install-recommends libvulkan-dev libvulkan-volk-dev libcli11-dev \
+  "${apt[@]}" install --download-only --no-install-recommends libc6-dev libvulkan-dev libvulkan-volk-dev libcli11-dev \
     libfmt-dev nlohmann-json3-dev libtbb-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev mesa-vulkan-drivers
   for package in "$state"/archives/*.deb; do
     dpkg-deb -x "$package" "$target_root"
@@ -32,10 +32,11 @@ emulate() {
     qemu-aarch64 -L "$target_root" "$root/build-arm64/vkbench" "$@"
 }
 
-install_missing cmake make glslang-tools g++-aarch64-linux-gnu qemu-user
+install_missing ninja-build glslang-tools qemu-user
+conda_install "$root/build-arm64/compiler" gxx_impl_linux-aarch64=15
 [[ -e $target_root/complete ]] || fetch_root >&2
-cmake -S "$root" --preset arm64 --log-level=WARNING >/dev/null
-cmake --build "$root/build-arm64" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" >&2
+PATH=$root/build-arm64/compiler/bin:$PATH configure arm64
+build build-arm64
 
 if (($# > 0)); then
   emulate "$@"

@@ -36,11 +36,7 @@ fetch_chromium() {
 MANIFEST
 }
 
-fetch_lavapipe() {
-  rmdir "$1" && conda_install "$1" 'mesa-lavapipe>=26' && return
-  echo "Current lavapipe comes from conda-forge: put micromamba or conda on the PATH." >&2
-  return 1
-}
+fetch_lavapipe() { conda_install "$1" 'mesa-lavapipe>=26.2'; }
 
 # fetch NAME: the marker is written last, so an interrupted download starts afresh.
 fetch() {

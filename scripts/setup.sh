@@ -30,20 +30,24 @@ install_missing() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# conda_install FOLDER PACKAGE: from conda-forge. Fails if neither micromamba nor conda is on the PATH.
+# conda_install FOLDER PACKAGE...: from conda-forge, unless an earlier call has finished.
 conda_install() {
+  [[ ! -e $1/complete ]] || return 0
   local conda
-  conda=$(command -v micromamba || command -v conda) &&
-    "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >/dev/null
+  if ! conda=$(command -v micromamba || command -v conda); then
+    echo "To fetch ${*:2} from conda-forge, put micromamba or conda on the PATH." >&2
+    return 1
+  fi
+  rm -rf "$1"
+  "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >/dev/null &&
+    touch "$1/complete"
 }
 
 # The matrix kernels need a newer glslang than Debian 12 has. Without one, everything else is built.
 # VKBENCH_GLSLANG names another.
 find_glslang() {
   local pinned=$root/build/glslang
-  if [[ -z ${VKBENCH_GLSLANG:-} && ! -x $pinned/bin/glslang ]]; then
-    conda_install "$pinned" glslang=16.6 || true
-  fi
+  [[ -n ${VKBENCH_GLSLANG:-} ]] || conda_install "$pinned" glslang=16.6 || true
   command -v "${VKBENCH_GLSLANG:-$pinned/bin/glslang}" || command -v glslangValidator || command -v glslang
 }
 

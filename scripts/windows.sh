@@ -7,7 +7,6 @@ source "$(dirname "$0")/setup.sh"
 
 work=$root/build-windows
 prefix=$work/root
-jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # Debian builds these libraries for no Windows, so their sources are fetched, through a private apt state.
 fetch_sources() {
@@ -22,12 +21,14 @@ fetch_sources() {
 }
 
 # build_library NAME CMAKE_OPTION...: unoptimized, since that is twice as quick and they only read one shader.
+# Debian 12's sources are older than this compiler and this CMake allow without the last two options.
 build_library() {
   local name=$1
   shift
-  cmake -S "$work/sources/$name"-*/ -B "$work/$name" --toolchain "$root/cmake/toolchains/windows.cmake" \
-    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Wa,-mbig-obj "$@"
-  cmake --build "$work/$name" --parallel "$jobs" --target install
+  cmake -S "$work/sources/$name"-*/ -B "$work/$name" -G Ninja --toolchain "$root/cmake/toolchains/windows.cmake" \
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-Wa,-mbig-obj -include cstdint" \
+    -DCMAKE_POLICY_VERSION_MINIMUM=3.10 "$@"
+  build "build-windows/$name" install
 }
 
 prepare_root() {
@@ -37,7 +38,9 @@ prepare_root() {
   touch "$prefix/complete"
 }
 
-install_missing "${build_packages[@]}" g++-mingw-w64-x86-64-posix dpkg-dev python3 spirv-headers
+install_missing "${build_packages[@]}" dpkg-dev python3 spirv-headers
+conda_install "$work/compiler" gxx_impl_win-64=15
+PATH=$work/compiler/bin:$PATH
 # The other libraries are headers, which serve any system. They are copied, since /usr/include has Linux's own.
 mkdir -p "$prefix"/{include,share/cmake/fmt} "$work/headers/include"
 cp -ru /usr/include/{CLI,fmt,nlohmann,vulkan,vk_video,volk.[ch]} "$prefix/include"
@@ -47,5 +50,5 @@ set_target_properties(fmt::fmt-header-only PROPERTIES INTERFACE_COMPILE_DEFINITI
   INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include\")" >"$prefix/share/cmake/fmt/fmt-config.cmake"
 cp -ru /usr/include/spirv "$work/headers/include"
 [[ -e $prefix/complete ]] || prepare_root >&2
-cmake -S "$root" --preset windows --log-level=WARNING -DGLSLANG_EXECUTABLE="$(find_glslang)" >/dev/null
-cmake --build "$work" --parallel "$jobs" >&2
+configure windows
+build build-windows
