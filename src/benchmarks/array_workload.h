@@ -45,6 +45,7 @@ class ArrayWorkload : public Workload {
 
   void dump(const Plan& plan, const std::filesystem::path& path) final {
     AtomicFile file(path);
+    file.write(array_header(path, Element::named(case_.type), n_));
     output(plan)([&](std::uint64_t /*first*/, std::span<const T> chunk) {
       file.write({reinterpret_cast<const char*>(chunk.data()), chunk.size_bytes()});
     });

@@ -14,6 +14,7 @@
 #include "gpu/device.h"
 #include "gpu/kernel.h"
 #include "results/record.h"
+#include "support/array_file.h"
 #include "support/settings.h"
 
 namespace vkbench::benchmarks {
@@ -95,7 +96,7 @@ struct Case {
   Tuning arguments;        // the value of every kWork parameter
   Tuning pins;             // the tunings that the user set
   std::uint64_t seed = 1;
-  std::optional<std::filesystem::path> input;
+  std::shared_ptr<const ArrayFile> input;
   bool cold = false;                            // the caches are evicted before each sample
   std::vector<std::filesystem::path> files;     // all that it reads
   std::shared_ptr<const spirv::Module> shader;  // the user's, in place of the built-in one

@@ -12,40 +12,10 @@
 namespace vkbench::benchmarks {
 namespace {
 
-using spirv::Scalar;
-
-/// Calls `visit` with the offset and the type of each number that lies within those bytes.
-template <typename Visit>
-void for_numbers(const spirv::Layout& layout, std::uint64_t begin, std::uint64_t end, const Visit& visit) {
-  const auto visit_all = [&](const std::vector<spirv::Field>& fields, std::uint64_t base) {
-    for (const spirv::Field& field : fields) {
-      if (const std::uint64_t at = base + field.offset; at >= begin && at + field.type.bytes <= end) {
-        visit(at, field.type);
-      }
-    }
-  };
-  visit_all(layout.head, 0);
-  const std::uint64_t skipped = (std::max(begin, layout.start) - layout.start) / layout.stride;
-  for (std::uint64_t base = layout.start + skipped * layout.stride; base < end && !layout.element.empty();
-       base += layout.stride) {
-    visit_all(layout.element, base);
-  }
-}
-
-std::map<std::string, Scalar> scalars() {
-  std::map<std::string, Scalar> all;
-  for (const char kind : {'f', 'i', 'u'}) {
-    for (std::uint32_t bytes = kind == 'f' ? 2 : 1; bytes <= 8; bytes *= 2) {
-      all[Scalar{kind, bytes}.name()] = {kind, bytes};
-    }
-  }
-  return all;
-}
-
 void apply_word(const std::string& word, const Variables& variables, Contents& contents) {
   const std::string lower = lower_case(word);
-  if (const auto types = scalars(); types.contains(lower)) {
-    contents.layout = spirv::Layout::array_of(types.at(lower));
+  if (const auto type = Scalar::named(lower)) {
+    contents.layout = DataLayout::array_of(*type);
   } else if (lower.starts_with("random(") && lower.ends_with(')') && lower.find(',') != std::string::npos) {
     const std::string bounds = word.substr(7, word.size() - 8);
     contents.range = {evaluate(bounds.substr(0, bounds.find(',')), variables),
@@ -54,15 +24,15 @@ void apply_word(const std::string& word, const Variables& variables, Contents& c
   } else if (lower == "random" || lower == "zeros") {
     contents.random = lower == "random";
   } else {
-    std::vector<std::string> valid = keys_of(types);
-    valid.insert(valid.begin(), {"zeros", "random", "random(LOW,HIGH)"});
+    std::vector<std::string> valid{"zeros", "random", "random(LOW,HIGH)"};
+    std::ranges::transform(Scalar::all(), std::back_inserter(valid), &Scalar::name);
     throw UsageError("unknown contents \"" + word + "\"; " + suggest(word, valid));
   }
 }
 
-void check_range(const Contents::Range& range, const spirv::Layout& layout) {
+void check_range(const Contents::Range& range, const DataLayout& layout) {
   for (const auto* fields : {&layout.head, &layout.element}) {
-    for (const spirv::Field& field : *fields) {
+    for (const Field& field : *fields) {
       const Scalar type = field.type;
       if (range.low >= range.high || !type.holds(range.low) ||
           !type.holds(range.high - (type.is_float() ? 0 : 1))) {
@@ -105,14 +75,38 @@ bool is_close(const std::byte* expected, const std::byte* actual, Scalar type, c
 
 }  // namespace
 
-Contents parse_contents(const std::string& text, const spirv::Layout& layout, const Variables& variables,
-                        const std::filesystem::path& folder) {
-  Contents contents{.layout = layout};
-  if (text.starts_with('@')) {
-    contents.file = folder / text.substr(1);
-    contents.bytes = input_bytes(*contents.file);
-    return contents;
+std::string data_file_name(const std::string& text) {
+  const std::size_t colon = text.rfind(':');
+  const std::string word = colon == std::string::npos ? "" : lower_case(trim(text.substr(colon + 1)));
+  return word == "raw" || Scalar::named(word) ? std::string(trim(text.substr(0, colon))) : text;
+}
+
+Contents DataFiles::open(const std::string& text, const DataLayout& layout) {
+  std::string key = fmt::format("{}\n{} {}", text, layout.start, layout.stride);
+  for (const auto* fields : {&layout.head, &layout.element}) {
+    for (const Field& field : *fields) {
+      key += fmt::format(" {}@{}", field.type.name(), field.offset);
+    }
   }
+  Contents& contents = opened_[key];
+  if (!contents.file) {
+    const std::string name = data_file_name(text);
+    const std::string word = name == text ? "" : lower_case(split(text, ':').back());
+    contents.layout = Scalar::named(word).transform(DataLayout::array_of).value_or(layout);
+    contents.file = word == "raw" ? std::make_shared<const ArrayFile>(folder_ / name)
+                                  : std::make_shared<const ArrayFile>(folder_ / name, contents.layout);
+    contents.bytes = contents.file->bytes();
+    contents.file_hash = hash_file(*contents.file);
+  }
+  return contents;
+}
+
+Contents parse_contents(const std::string& text, const DataLayout& layout, const Variables& variables,
+                        DataFiles& files) {
+  if (text.starts_with('@')) {
+    return files.open(text.substr(1), layout);
+  }
+  Contents contents{.layout = layout};
   const std::vector<std::string> words = split(text, ':');
   contents.bytes = evaluate_count(words.front(), variables);
   std::for_each(words.begin() + 1, words.end(),
@@ -129,10 +123,10 @@ Source<std::byte> source_of(const Contents& contents, std::uint64_t seed) {
     chunk =
         chunk.first(std::min<std::uint64_t>(chunk.size(), contents.bytes - std::min(first, contents.bytes)));
     if (contents.file) {
-      read_file_part(*contents.file, first, chunk);
+      contents.file->read(std::min(first, contents.bytes), chunk);
     } else if (contents.random) {
       for_ranges(chunk.size(), [&](std::size_t begin, std::size_t end) {
-        for_numbers(contents.layout, first + begin, first + end, [&](std::uint64_t at, Scalar type) {
+        contents.layout.for_numbers(first + begin, first + end, [&](std::uint64_t at, Scalar type) {
           store_random(random_bits(seed, at), type, contents.range, &chunk[at - first]);
         });
       });
@@ -141,8 +135,8 @@ Source<std::byte> source_of(const Contents& contents, std::uint64_t seed) {
 }
 
 Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte>& output,
-                       const spirv::Layout& layout, const Tolerance& tolerance) {
-  const bool is_array = layout.head.empty() && layout.element.size() == 1;
+                       const DataLayout& layout, const Tolerance& tolerance) {
+  const bool is_array = layout.is_array();
   Mismatch mismatch;
   std::vector<std::byte> wanted;
   output([&](std::uint64_t first, std::span<const std::byte> actual) {
@@ -151,7 +145,7 @@ Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte
     if (mismatch || std::memcmp(wanted.data(), actual.data(), actual.size()) == 0) {
       return;
     }
-    for_numbers(layout, first, first + actual.size(), [&](std::uint64_t at, Scalar type) {
+    layout.for_numbers(first, first + actual.size(), [&](std::uint64_t at, Scalar type) {
       if (!mismatch && !is_close(&wanted[at - first], &actual[at - first], type, tolerance)) {
         mismatch = fmt::format("{} {}: expected {}, got {}", is_array ? "index" : "byte",
                                is_array ? at / layout.stride : at, type.text(&wanted[at - first]),

@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "benchmarks/checks.h"
-#include "spirv/module.h"
+#include "support/array_file.h"
 #include "support/expression.h"
 
 namespace vkbench::benchmarks {
@@ -19,16 +21,32 @@ struct Contents {
   };
 
   std::uint64_t bytes = 0;
-  spirv::Layout layout;
-  std::optional<std::filesystem::path> file;
+  DataLayout layout;
+  std::shared_ptr<const ArrayFile> file;
+  std::uint64_t file_hash = 0;
   bool random = false;
   std::optional<Range> range;  // otherwise floats are in [0, 1), and integers have any value
 };
 
-/// SIZE[:zeros|random|random(LOW,HIGH)][:TYPE] or @FILE. `layout` is what the shader declares. Throws
-/// UsageError.
-Contents parse_contents(const std::string& text, const spirv::Layout& layout, const Variables& variables,
-                        const std::filesystem::path& folder);
+/// Opens and checks each file once, however many cases use it.
+class DataFiles {
+ public:
+  explicit DataFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// FILE[:TYPE|:raw]. `layout` is what the shader declares. Throws UsageError.
+  Contents open(const std::string& text, const DataLayout& layout);
+
+ private:
+  std::filesystem::path folder_;
+  std::map<std::string, Contents> opened_;
+};
+
+/// The FILE of FILE[:TYPE|:raw].
+std::string data_file_name(const std::string& text);
+
+/// SIZE[:zeros|random|random(LOW,HIGH)][:TYPE] or @FILE[:TYPE|:raw]. Throws UsageError.
+Contents parse_contents(const std::string& text, const DataLayout& layout, const Variables& variables,
+                        DataFiles& files);
 
 /// Gives zeros beyond the end. `contents` must outlive it.
 Source<std::byte> source_of(const Contents& contents, std::uint64_t seed);
@@ -40,6 +58,6 @@ struct Tolerance {
 };
 
 Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte>& output,
-                       const spirv::Layout& layout, const Tolerance& tolerance);
+                       const DataLayout& layout, const Tolerance& tolerance);
 
 }  // namespace vkbench::benchmarks

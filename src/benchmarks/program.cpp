@@ -46,7 +46,7 @@ void require_known(const std::string& kind, const Point::Named& given, const std
 struct Shared {
   const Settings& settings;
   Shaders shaders;
-  std::map<std::filesystem::path, std::uint64_t> hashes;
+  DataFiles files;
 };
 
 class Builder {
@@ -147,14 +147,14 @@ class Builder {
     if (index == program_.buffers.size()) {
       program_.buffers.push_back({name, at("buffer " + name, [&] {
                                     return parse_contents(substitute(given.at(name), everywhere_),
-                                                          binding.layout, everywhere_, settings_.folder);
+                                                          binding.layout, everywhere_, shared_.files);
                                   })});
       names_.buffers.insert(name);
     }
     const std::uint64_t least = std::max<std::uint64_t>(binding.least_bytes, 1);
     if (const std::uint64_t bytes = program_.buffers[index].initial.bytes; bytes < least) {
-      throw UsageError(fmt::format("buffer {} has {} bytes, and {} declares at least {}", name, bytes,
-                                   module.quoted(), least));
+      throw UsageError(fmt::format("buffer {} has {} bytes, {} too short for the {} that {} declares", name,
+                                   bytes, least - bytes, least, module.quoted()));
     }
     return index;
   }
@@ -198,13 +198,16 @@ class Builder {
       throw UsageError("no shader uses a buffer of that name");
     }
     Program::Buffer& buffer = program_.buffers[index_of(name)];
-    const std::filesystem::path path =
-        settings_.folder / substitute(file.substr(file.starts_with('@') ? 1 : 0), everywhere_);
-    if (const std::uint64_t bytes = input_bytes(path); bytes != buffer.initial.bytes) {
-      throw UsageError(
-          fmt::format("\"{}\" has {} bytes, and the buffer {}", path.string(), bytes, buffer.initial.bytes));
+    const std::string text = substitute(file.substr(file.starts_with('@') ? 1 : 0), everywhere_);
+    const Contents expected = shared_.files.open(text, buffer.initial.layout);
+    if (const std::uint64_t bytes = buffer.initial.bytes; expected.bytes != bytes) {
+      throw UsageError(fmt::format("\"{}\" has {} bytes of data, {} too {} for the buffer's {}",
+                                   expected.file->path().string(), expected.bytes,
+                                   std::max(bytes, expected.bytes) - std::min(bytes, expected.bytes),
+                                   expected.bytes < bytes ? "short" : "long", bytes));
     }
-    buffer.expected = case_.files.emplace_back(path);
+    buffer.expected = expected.file;
+    case_.files.push_back(expected.file->path());
     buffer.compared = true;
   }
 
@@ -253,10 +256,9 @@ class Builder {
     std::uint64_t hash = 0;
     for (const auto& [name, text] : point_.named("buffer")) {
       if (index_of(name) < program_.buffers.size()) {
-        if (const auto& file = program_.buffers[index_of(name)].initial.file) {
-          const auto known = shared_.hashes.find(case_.files.emplace_back(*file));
-          hash = mix(hash) ^
-                 (known != shared_.hashes.end() ? known->second : shared_.hashes[*file] = hash_file(*file));
+        if (const Contents& contents = program_.buffers[index_of(name)].initial; contents.file) {
+          case_.files.push_back(contents.file->path());
+          hash = mix(hash) ^ contents.file_hash;
           case_.params["input"] = fmt::format("{:016x}", hash);
         }
       }
@@ -279,8 +281,8 @@ std::vector<Option> program_options() {
   std::vector<Option> options = step_options();
   options.insert(
       options.end(),
-      {{"buffer", Kind::kNamed, "NAME=CONTENTS", "BYTES[:zeros|random|random(LOW,HIGH)][:TYPE], or @FILE",
-        "-b"},
+      {{"buffer", Kind::kNamed, "NAME=CONTENTS",
+        "BYTES[:zeros|random|random(LOW,HIGH)][:TYPE], or @FILE[:TYPE|raw]", "-b"},
        {"let", Kind::kNamed, "NAME=EXPRESSIONS", "A variable for other expressions; a list is swept"},
        {"bytes", Kind::kRepeated, "EXPRESSIONS", "The work of a launch, for a rate in B/s"},
        {"flops", Kind::kRepeated, "EXPRESSIONS", "The same for FLOP/s"},
@@ -298,7 +300,7 @@ std::vector<Option> program_options() {
 }
 
 void take_programs(std::vector<Case>& cases, const Settings& settings) {
-  Shared shared{settings};
+  Shared shared{.settings = settings, .files = DataFiles(settings.folder)};
   multiply(cases, sweep(settings, program_options()),
            [&](Case& c, const Point& point) { Builder(c, point, shared).build(); });
 }

@@ -16,7 +16,7 @@ struct Program {
   struct Buffer {
     std::string name;
     Contents initial;
-    std::optional<std::filesystem::path> expected;
+    std::shared_ptr<const ArrayFile> expected;
     bool restored = false;  // before each sample, since the steps read what they also overwrite
     bool compared = false;  // with the expected file, or else with what the reference leaves
   };

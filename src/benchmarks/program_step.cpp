@@ -14,8 +14,8 @@ constexpr std::array kLocalSizes{"local_x", "local_y", "local_z"};
 constexpr std::array kGrids{"grid", "grid-y", "grid-z"};
 constexpr std::uint32_t kMostPushBytes = 1U << 16U;
 
-void store(const std::string& name, const std::string& expression, spirv::Scalar type,
-           const Variables& variables, std::byte* to) {
+void store(const std::string& name, const std::string& expression, Scalar type, const Variables& variables,
+           std::byte* to) {
   at("constant " + name, [&] {
     const double value = evaluate(expression, variables);
     if (!type.holds(value)) {
@@ -63,7 +63,7 @@ std::vector<std::byte> push_constants_of(const spirv::Specialized& shader, const
     throw UsageError(shader.module->quoted() + " has more push constants than any device takes");
   }
   std::vector<std::byte> bytes(shader.push_bytes);
-  for (const spirv::Field& field : shader.push_constants) {
+  for (const Field& field : shader.push_constants) {
     in_use.constants.insert(field.name);
     if (!given.contains(field.name) && !variables.contains(field.name)) {
       throw UsageError(fmt::format("{0} has the push constant \"{1}\"; give it with {2}",

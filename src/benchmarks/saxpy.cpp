@@ -132,7 +132,7 @@ class OwnSaxpy final : public Saxpy {
 void elaborate(std::vector<Case>& cases, const Settings& settings) {
   const auto check = [](const Case& c) {
     if (const double elements = elements_of_invocation(*c.shader);
-        elements < 1 || !spirv::Scalar{}.holds(elements)) {
+        elements < 1 || !Scalar{}.holds(elements)) {
       throw UsageError(c.shader->quoted() + ": ELEMENTS must be a whole number above 0");
     }
   };

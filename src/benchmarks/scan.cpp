@@ -96,7 +96,7 @@ void check_input(const Case& c) {
       if (!(magnitude <= std::numeric_limits<float>::max())) {
         throw UsageError(
             fmt::format("\"{}\": element {} is {}; a scan is checked only while its sums stay finite in f32",
-                        c.input->string(), first + i, values[i]));
+                        c.input->path().string(), first + i, values[i]));
       }
     }
   });

@@ -3,16 +3,14 @@
 
 #include <bit>
 #include <cstdint>
-#include <filesystem>
 #include <span>
 #include <vector>
 
 #include "benchmarks/host_algorithms.h"
 #include "gpu/buffer.h"
+#include "support/array_file.h"
 
 namespace vkbench::benchmarks {
-
-static_assert(std::endian::native == std::endian::little, "--input and --dump copy bytes as they are");
 
 /// Fills any part of an array, as often as asked.
 template <typename T>
@@ -52,13 +50,11 @@ Source<T> from_vector(const std::vector<T>& values) {
   return computed<T>([&values](std::uint64_t i) { return values[i]; });
 }
 
-/// Throws UsageError if the file does not have those bytes.
-void read_file_part(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> bytes);
-
+/// `file` must outlive the source.
 template <typename T>
-Source<T> from_file(const std::filesystem::path& path) {
-  return [path](std::uint64_t first, std::span<T> chunk) {
-    read_file_part(path, first * sizeof(T), std::as_writable_bytes(chunk));
+Source<T> from_file(const ArrayFile& file) {
+  return [&file](std::uint64_t first, std::span<T> chunk) {
+    file.read(first * sizeof(T), std::as_writable_bytes(chunk));
   };
 }
 
@@ -85,20 +81,10 @@ Reader<T> reader(const std::vector<T>& values) {
   return reader(from_vector(values), values.size());
 }
 
-/// Throws UsageError unless `path` is a regular file within the limit.
-std::uint64_t input_bytes(const std::filesystem::path& path);
-
 /// The hashes of an array's parts add up to that of the whole.
 std::uint64_t hash_words(std::uint64_t first, std::span<const std::uint32_t> words);
-std::uint64_t hash_file(const std::filesystem::path& path);
 
-/// What a file of raw elements holds.
-struct InputFile {
-  std::uint64_t count;
-  std::string hash;
-};
-
-/// Throws UsageError unless `path` is a file of one or more whole elements of `type`.
-InputFile inspect_input(const std::filesystem::path& path, const std::string& type);
+/// Of the values and not of their format. Reading them all also finds any that cannot be converted.
+std::uint64_t hash_file(const ArrayFile& file);
 
 }  // namespace vkbench::benchmarks

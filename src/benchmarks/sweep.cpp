@@ -6,6 +6,7 @@
 #include <charconv>
 #include <set>
 
+#include "benchmarks/contents.h"
 #include "results/json.h"
 #include "support/error.h"
 #include "support/numbers.h"
@@ -17,32 +18,56 @@ namespace {
 using Kind = Option::Kind;
 
 /// Commas between brackets belong to their value.
-std::vector<std::string> values_in(const std::string& list, const std::string& label) {
-  std::vector<std::string> values;
-  std::string value;
+std::size_t expression_length(std::string_view list, const std::string& label) {
   std::ptrdiff_t depth = 0;
-  for (const std::string& piece : split(list, ',')) {
-    value += (depth > 0 ? "," : "") + piece;
-    depth += std::count(piece.begin(), piece.end(), '(') - std::count(piece.begin(), piece.end(), ')');
-    if (depth > 0) {
-      continue;
+  const auto end = std::ranges::find_if(list, [&](char c) {
+    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    return c == ',' && depth <= 0;
+  });
+  if (depth > 0) {
+    throw UsageError(fmt::format("{}: \"{}\" lacks a closing bracket", label, list));
+  }
+  return end - list.begin();
+}
+
+/// Commas belong to a file's name. It is the longest that exists, or else it runs up to the next @.
+std::size_t file_length(std::string_view list, const std::filesystem::path& folder) {
+  constexpr std::size_t kLongestName = 1024;
+  const std::size_t start = list.starts_with('@') ? 1 : 0;
+  std::size_t longest = 0;
+  for (std::size_t end = start; end < std::min(list.size(), kLongestName);) {
+    end = std::min(list.find(',', end + 1), list.size());
+    const std::string name = data_file_name(std::string(trim(list.substr(start, end - start))));
+    std::error_code absent;
+    longest = std::filesystem::is_regular_file(folder / name, absent) ? end : longest;
+    if (end < list.size() && trim(list.substr(end + 1)).starts_with('@')) {
+      return longest > 0 ? longest : end;
     }
+  }
+  return longest > 0 ? longest : list.size();
+}
+
+std::vector<std::string> values_in(std::string_view list, const Option& option, const std::string& label,
+                                   const std::filesystem::path& folder) {
+  std::vector<std::string> values;
+  for (bool more = true; more;) {
+    list = trim(list);
+    const bool is_file = option.name == "expect" || (option.name == "buffer" && list.starts_with('@'));
+    const std::size_t length = is_file ? file_length(list, folder) : expression_length(list, label);
+    std::string value(trim(list.substr(0, length)));
+    more = length < list.size();
+    list.remove_prefix(more ? length + 1 : length);
     if (value.empty()) {
       throw UsageError(label + ": a value is missing");
     }
-    if (std::isdigit(static_cast<unsigned char>(value.front())) != 0 &&
-        value.find("..") != std::string::npos) {
+    if (!is_file && std::isdigit(static_cast<unsigned char>(value.front())) != 0 && value.contains("..")) {
       for (const std::uint64_t count : parse_counts(label, value, {.least = 0})) {
         values.push_back(std::to_string(count));
       }
     } else {
-      values.push_back(value);
+      values.push_back(std::move(value));
     }
     limit_cases(values.size());
-    value.clear();
-  }
-  if (depth > 0) {
-    throw UsageError(fmt::format("{}: \"{}\" lacks a closing bracket", label, list));
   }
   return values;
 }
@@ -106,7 +131,7 @@ std::vector<Point> sweep(const Settings& settings, const std::vector<Option>& op
     for (const auto& list : lists_of(settings, option)) {
       const std::string& name = list.first;
       const std::vector<std::string> values =
-          values_in(list.second, std::string(trim(option.name + " " + name)));
+          values_in(list.second, option, std::string(trim(option.name + " " + name)), settings.folder);
       std::string key = results::to_string(in_id(lower_case(name.empty() ? option.name : name)));
       while (!keys.insert(key).second) {
         key.insert(0, option.name + "_");

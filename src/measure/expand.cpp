@@ -127,21 +127,26 @@ void multiply_by_parameter(std::vector<Case>& cases, const Parameter& parameter,
   });
 }
 
-void take_input(Case& c, const Settings& settings, const std::vector<std::string>& types) {
+/// A .npy file narrows `types` to its own.
+void take_input(Case& c, const Settings& settings, std::vector<std::string>& types) {
   const std::string path = (settings.folder / *settings.one("input")).string();
   if (types.size() != 1) {
-    throw UsageError(fmt::format("\"{}\" could hold {}; say which with --type", path, join(types, " or ")));
+    const auto own = std::ranges::find(types, ArrayFile::element_in(path),
+                                       [](const auto& type) { return std::optional(Element::named(type)); });
+    if (own == types.end() || settings.has("type")) {
+      throw UsageError(fmt::format("\"{}\" could hold {}; say which with --type", path, join(types, " or ")));
+    }
+    types = {*own};
   }
   for (const char* other : {"size", "seed"}) {
     if (settings.has(other)) {
       refuse_beside_input(other);
     }
   }
-  const benchmarks::InputFile file = benchmarks::inspect_input(path, types.front());
-  c.input = c.files.emplace_back(path);
-  c.n = file.count;
   c.type = types.front();
-  c.params["input"] = file.hash;
+  c.input = std::make_shared<const ArrayFile>(c.files.emplace_back(path), Element::named(c.type));
+  c.n = c.input->bytes() / Element::named(c.type).bytes();
+  c.params["input"] = fmt::format("{:016x}", benchmarks::hash_file(*c.input));
   c.benchmark->check_input(c);
 }
 
@@ -155,7 +160,7 @@ void require_one_output(const std::vector<Case>& cases) {
 
 std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings) {
   const std::vector<const Variant*> variants = chosen_variants(benchmark, settings);
-  const std::vector<std::string> types = chosen_types(variants, settings);
+  std::vector<std::string> types = chosen_types(variants, settings);
   const auto parameters = given_parameters(benchmark, settings, variants);
   const auto caches = settings.has("cache") ? parse_choices(settings, "cache", {"warm", "cold"})
                                             : std::vector<std::string>{"warm"};

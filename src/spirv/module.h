@@ -11,25 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "spirv/scalar.h"
+#include "support/data_layout.h"
 
 namespace vkbench::spirv {
-
-struct Field {
-  std::string name;  // "size.x", "weights[2]"
-  std::uint64_t offset = 0;
-  Scalar type;
-};
-
-/// The numbers in a buffer: those of `head`, and from `start` on those of `element`, again and again.
-struct Layout {
-  std::vector<Field> head;
-  std::vector<Field> element;
-  std::uint64_t start = 0;
-  std::uint64_t stride = 1;
-
-  static Layout array_of(Scalar type) { return {.element = {{.type = type}}, .stride = type.bytes}; }
-};
 
 struct Binding {
   /// All that it may be called, best first: the instance, its only member, the block, and the number.
@@ -40,7 +24,7 @@ struct Binding {
   bool reads = false;
   bool writes = false;
   std::uint64_t least_bytes = 0;
-  Layout layout;
+  DataLayout layout;
 };
 
 struct SpecializationConstant {

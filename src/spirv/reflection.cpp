@@ -210,11 +210,11 @@ class Reflector : public spirv_cross::Compiler {
     }
   }
 
-  Layout layout_of(const Type& block) const {
+  DataLayout layout_of(const Type& block) const {
     if (const auto scalar = only_scalar(block)) {
-      return Layout::array_of(*scalar);
+      return DataLayout::array_of(*scalar);
     }
-    Layout layout;
+    DataLayout layout;
     const auto last = static_cast<std::uint32_t>(block.member_types.size() - 1);
     const Type& tail = get_type(block.member_types[last]);
     flatten(block, {}, tail.array.empty() ? 0 : 1, layout.head);
@@ -223,6 +223,8 @@ class Reflector : public spirv_cross::Compiler {
       layout.stride = type_struct_member_array_stride(block, last);
       flatten_member(block, last, tail.parent_type, {}, layout.element);
     }
+    std::ranges::sort(layout.head, {}, &Field::offset);
+    std::ranges::sort(layout.element, {}, &Field::offset);
     return layout;
   }
 

@@ -84,7 +84,8 @@ TEST_F(DataFiles, SeededInputIsTheSameEverywhereAndFollowsTheSeed) {
 
 TEST_F(DataFiles, BadOnesAreRefusedAndKept) {
   sandbox.write("empty.bin", "");
-  sandbox.write("twelve.bin", "abcdefghijkl");
+  const std::string twelve = bytes_of<std::uint32_t>({1, 2, 3});
+  sandbox.write("twelve.bin", twelve);
   sandbox.write("nan.bin", bytes_of(std::vector{1.0F, std::numeric_limits<float>::quiet_NaN()}));
   expect_refusal("scan --type u32 --input absent.bin", 2, "cannot read \"absent.bin\"");
   expect_refusal("scan --type u32 --input .", 2, "cannot read");
@@ -99,7 +100,7 @@ TEST_F(DataFiles, BadOnesAreRefusedAndKept) {
   expect_refusal("scan --type u32 -n 8 --dump absent/out.bin", 2, "cannot write");
   expect_refusal("scan --type u32 --input twelve.bin --dump ./twelve.bin", 2, "would overwrite");
   expect_refusal("scan --type u32 --input twelve.bin -o json:twelve.bin", 2, "twelve.bin");
-  EXPECT_EQ(sandbox.read("twelve.bin"), "abcdefghijkl");
+  EXPECT_EQ(sandbox.read("twelve.bin"), twelve);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <random>
 
-#include "spirv/scalar.h"
 #include "support/error.h"
+#include "support/scalar.h"
 
 namespace vkbench {
 namespace {
@@ -46,7 +46,7 @@ TEST(Expression, AnyTextGivesAFiniteNumberOrAUsageError) {
 }
 
 TEST(Scalar, EveryFiniteHalfSurvivesALoadAndAStore) {
-  const spirv::Scalar half{'f', 2};
+  const Scalar half{'f', 2};
   for (std::uint32_t bits = 0; bits < 0x10000; ++bits) {
     if (const double value = half.load(reinterpret_cast<const std::byte*>(&bits)); std::isfinite(value)) {
       std::uint32_t stored = 0;

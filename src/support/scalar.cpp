@@ -1,4 +1,4 @@
-#include "spirv/scalar.h"
+#include "support/scalar.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <limits>
 
-namespace vkbench::spirv {
+namespace vkbench {
 namespace {
 
 constexpr double kLargestHalf = 65504;
@@ -23,6 +23,9 @@ double from_half(std::uint64_t bits) {
 }
 
 std::uint64_t to_half(double value) {
+  if (!std::isfinite(value)) {
+    return std::isnan(value) ? 0x7e00 : value < 0 ? 0xfc00 : 0x7c00;
+  }
   const int exponent = std::ilogb(std::max(std::abs(value), 0x1p-14));
   // The leading one, where there is one, and a fraction that rounds up both carry into the exponent.
   const auto significand = std::llrint(std::ldexp(std::abs(value), 10 - exponent));
@@ -40,7 +43,72 @@ std::int64_t sign_extended(std::uint64_t bits, std::uint32_t bytes) {
   return static_cast<std::int64_t>(bits << spare) >> spare;
 }
 
+/// Any value of an integer type.
+struct Whole {
+  std::uint64_t bits;  // in two's complement
+  bool negative;
+
+  bool operator==(const Whole&) const = default;
+};
+
+std::optional<Whole> whole_at(Scalar type, const std::byte* from) {
+  const std::uint64_t bits = bits_at(from, type.bytes);
+  if (!type.is_float()) {
+    const bool negative = type.kind == 'i' && sign_extended(bits, type.bytes) < 0;
+    return Whole{.bits = negative ? sign_extended(bits, type.bytes) : bits, .negative = negative};
+  }
+  const double value = type.load(from);
+  if (value != std::floor(value) || value < -0x1p63 || value >= 0x1p64) {
+    return std::nullopt;
+  }
+  const auto magnitude = static_cast<std::uint64_t>(std::abs(value));
+  return Whole{.bits = value < 0 ? 0 - magnitude : magnitude, .negative = value < 0};
+}
+
 }  // namespace
+
+const std::vector<Scalar>& Scalar::all() {
+  static const std::vector<Scalar> types = [] {
+    std::vector<Scalar> each;
+    for (const char letter : {'f', 'i', 'u'}) {
+      for (std::uint32_t size = letter == 'f' ? 2 : 1; size <= 8; size *= 2) {
+        each.push_back({.kind = letter, .bytes = size});
+      }
+    }
+    return each;
+  }();
+  return types;
+}
+
+std::optional<Scalar> Scalar::named(const std::string& name) {
+  const auto found = std::ranges::find(all(), name, &Scalar::name);
+  return found != all().end() ? std::optional(*found) : std::nullopt;
+}
+
+std::string Scalar::numpy_name() const {
+  return fmt::format("{}{}", is_float() ? "float" : kind == 'i' ? "int" : "uint", 8 * bytes);
+}
+
+bool Scalar::convert(Scalar source, const std::byte* from, std::byte* to) const {
+  if (source == *this) {
+    std::memcpy(to, from, bytes);
+    return true;
+  }
+  if (!is_float()) {
+    const auto whole = whole_at(source, from);
+    if (whole) {
+      std::memcpy(to, &whole->bits, bytes);
+    }
+    return whole && whole_at(*this, to) == whole;
+  }
+  const double value = source.load(from);
+  if (std::isfinite(value) && !holds(value)) {
+    return false;
+  }
+  store(value, to);
+  return source.is_float() ? load(to) == value || std::isnan(value)
+                           : whole_at(*this, to) == whole_at(source, from);
+}
 
 bool Scalar::holds(double value) const {
   if (is_float()) {
@@ -77,4 +145,4 @@ std::string Scalar::text(const std::byte* from) const {
   return kind == 'i' ? std::to_string(sign_extended(bits, bytes)) : std::to_string(bits);
 }
 
-}  // namespace vkbench::spirv
+}  // namespace vkbench
