@@ -55,11 +55,11 @@ if(TARGET TBB::tbb OR MSVC)
 endif()
 vkbench_module(measure USES benchmarks LIBRARIES nlohmann_json::nlohmann_json
   SOURCES ${PROJECT_BINARY_DIR}/scenarios.cpp)
+vkbench_module(cli USES measure report LIBRARIES CLI11::CLI11)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(vkbench ${cli_sources} ${PROJECT_BINARY_DIR}/version.cpp)
+add_executable(vkbench src/main.cpp ${PROJECT_BINARY_DIR}/version.cpp)
 add_dependencies(vkbench vkbench_version)
-target_link_libraries(vkbench PRIVATE vkbench_options vkbench_measure vkbench_report CLI11::CLI11)
+target_link_libraries(vkbench PRIVATE vkbench_options vkbench_cli)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT VKBENCH_SANITIZE)
   # One file that runs on other distributions too. Its copy is hidden from the drivers, which bring their own.
   target_link_options(vkbench PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)

@@ -1,5 +1,7 @@
 # Turns shaders and scenarios into C++ sources while CMake configures.
 
+set(VKBENCH_SPIRV_DIR ${PROJECT_BINARY_DIR}/shaders CACHE PATH "Where compiled shaders are kept; builds may share it")
+
 execute_process(COMMAND ${GLSLANG_EXECUTABLE} --version OUTPUT_VARIABLE glslang_banner COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" GLSLANG_VERSION "${glslang_banner}")
 
@@ -48,7 +50,7 @@ endfunction()
 # makes one module for each combination: "<folder>/<file>.u32.shuffle" has TYPE_u32 and LANES_shuffle defined.
 # A shader with a line such as "// needs: glslang 15.3" is left out if the compiler is older.
 function(vkbench_embed_shaders output)
-  set(folder ${PROJECT_BINARY_DIR}/shaders)
+  set(folder ${VKBENCH_SPIRV_DIR})
   file(MAKE_DIRECTORY ${folder})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/*.comp)
   file(GLOB_RECURSE includes CONFIGURE_DEPENDS shaders/*.glsl)
@@ -80,7 +82,7 @@ function(vkbench_embed_shaders output)
       vkbench_compile_shader(${source} ${folder}/${symbol}.inc "${defines}")
       file(SHA256 ${folder}/${symbol}.inc digest)
       string(SUBSTRING ${digest} 0 16 digest)
-      string(APPEND arrays "const std::uint32_t ${symbol}[] = {\n#include \"shaders/${symbol}.inc\"\n};\n")
+      string(APPEND arrays "const std::uint32_t ${symbol}[] = {\n#include \"${folder}/${symbol}.inc\"\n};\n")
       string(APPEND entries "  {\"${name}\", ${symbol}, 0x${digest}U},\n")
     endforeach()
   endforeach()

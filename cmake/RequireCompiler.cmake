@@ -10,5 +10,5 @@ int main() {}
 endif()
 if(NOT has_cxx23)
   message(FATAL_ERROR "vkbench needs a C++23 compiler, which ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} "
-    "is not: get GCC 16 from your distribution or with `micromamba install -c conda-forge gxx=16`, and set CXX to it.")
+    "is not: get GCC 16 from your distribution, or from conda-forge as docs/building.md shows.")
 endif()

@@ -1,5 +1,6 @@
 # Gates a change on several self-hosted GPUs and merges their results into one comparison.
 # Each runner has vkbench on its PATH and a label from the matrix; baselines/ is in the repository.
+# To build vkbench on a runner, install GCC 16 and CMake 4.4 and follow docs/building.md.
 # Check it with: actionlint -config-file examples/actionlint.yaml examples/github-actions.yml
 name: GPU benchmarks
 on:
@@ -18,12 +19,12 @@ jobs:
     env:
       GPU: ${{ matrix.gpu }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: vkbench run ci --label "$GPU" --baseline baselines -o "$GPU.json" --verdict verdict.md
       - if: ${{ !cancelled() }}
         run: cat verdict.md >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: result-${{ matrix.gpu }}
           path: ${{ matrix.gpu }}.json
@@ -33,13 +34,13 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: self-hosted
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: result-*
           merge-multiple: true
           path: ${{ runner.temp }}/results
       - run: vkbench compare "$RUNNER_TEMP"/results/*.json -o fleet.html --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: comparison
           path: fleet.html

@@ -1,5 +1,6 @@
 # Gates a change on several GPUs and merges their results into one comparison.
 # Each runner has vkbench on its PATH and a tag from the matrix; baselines/ is in the repository.
+# To build vkbench on a runner, install GCC 16 and CMake 4.4 and follow docs/building.md.
 stages: [gate, compare]
 
 gate:

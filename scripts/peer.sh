@@ -12,6 +12,9 @@ folder=${1:-$root/build/peer}
 binaries=${VKBENCH_BINARIES:-$root/build}
 if [[ -z ${VKBENCH_BINARIES:-} ]]; then
   command -v nvcc >/dev/null || { echo "peer.sh: nvcc is not on the PATH; install the CUDA toolkit" >&2 && exit 2; }
+  # nvcc 13.0 refuses GCC 16 as its host compiler.
+  CUDAHOSTCXX=${CUDAHOSTCXX:-$(type -P g++-{15,14,13,12} g++ | sed -n 1p || true)}
+  export CUDAHOSTCXX
   install_missing "${build_packages[@]}"
   configure default -DVKBENCH_PEER=ON
   build build vkbench vkbench-peer

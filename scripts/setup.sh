@@ -7,7 +7,6 @@ cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 build_packages=(ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcli11-dev libfmt-dev
   nlohmann-json3-dev libtbb-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev libvulkan1
   mesa-vulkan-drivers)
-# shellcheck disable=SC2034 # for the scripts that source this
 test_packages=(libgtest-dev libgmock-dev vulkan-validationlayers spirv-headers python3-jsonschema dpkg-dev file man-db zsh
   bsdutils)
 
@@ -60,3 +59,14 @@ configure() {
 
 # build FOLDER [TARGET...]
 build() { cmake --build "$root/$1" --parallel "$cores" --target "${2:-all}" "${@:3}" >&2; }
+
+prepare_tests() {
+  # Ubuntu has Chromium only as a snap, so there the test of the HTML report is skipped.
+  local browser=()
+  if grep -qsx ID=debian /etc/os-release; then browser=(chromium); fi
+  install_missing "${build_packages[@]}" "${test_packages[@]}" "${browser[@]}"
+  "$root/scripts/drivers.sh"
+}
+
+# run_tests PRESET [CTEST_ARGUMENT...]
+run_tests() { (cd "$root" && ctest --parallel "$cores" --preset "$@"); }

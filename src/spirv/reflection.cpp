@@ -1,6 +1,7 @@
 #include "spirv/reflection.h"
 
 #include <algorithm>
+#include <exception>  // which Debian 12's SPIRV-Cross uses and does not include
 #include <spirv_cross.hpp>
 
 #include "support/arithmetic.h"

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDrivers = VKBENCH_BINARY_DIR "/drivers";
+constexpr const char* kDrivers = VKBENCH_SOURCE_DIR "/build/drivers";
 constexpr const char* kProfiles = VKBENCH_SOURCE_DIR "/tests/profiles";
 constexpr const char* kTestLayer = VKBENCH_BINARY_DIR "/tests/layer/manifest";
 
@@ -26,7 +26,7 @@ Environment only_driver(const fs::path& manifest) {
 void set_lanes(Environment& environment, int lanes) {
   environment["LP_NATIVE_VECTOR_WIDTH"] = std::to_string(32 * lanes);
   // Tests share compiled shaders, but only at one width: Mesa 22.3 leaves it out of the cache's key.
-  environment["MESA_SHADER_CACHE_DIR"] = VKBENCH_BINARY_DIR "/shader-cache-" + std::to_string(lanes);
+  environment["MESA_SHADER_CACHE_DIR"] = VKBENCH_SOURCE_DIR "/build/shader-cache-" + std::to_string(lanes);
 }
 
 Environment lavapipe_in(const fs::path& prefix, int lanes) {
