@@ -5,7 +5,6 @@
 #include "gpu/device.h"
 #include "measure/clock_check.h"
 #include "measure/eviction.h"
-#include "measure/host_yardstick.h"
 #include "measure/pacer.h"
 #include "measure/shader_clock.h"
 
@@ -19,7 +18,6 @@ class Bench {
   gpu::Device& device() { return device_; }
   DeviceClock& clock() { return clock_ ? *clock_ : clock_.emplace(check_clock(device_)); }
   DeviceEvictor& evictor() { return evictor_ ? *evictor_ : evictor_.emplace(device_); }
-  HostYardstick& host_yardstick() { return yardstick_ ? *yardstick_ : yardstick_.emplace(); }
 
   /// Only for a device with sound timestamps. Nothing if it has no shader clock.
   std::optional<double> shader_clock_rate() {
@@ -51,7 +49,6 @@ class Bench {
   gpu::Device device_;
   std::optional<DeviceClock> clock_;
   std::optional<DeviceEvictor> evictor_;
-  std::optional<HostYardstick> yardstick_;
   std::optional<ShaderClock> shader_clock_;
   std::optional<BusyKernel> busy_;
   std::optional<Pacer> pacer_;

@@ -121,17 +121,10 @@ std::size_t Measurement::samples_for_round() const {
   return static_cast<std::size_t>(std::clamp(fitting, 1.0, kMostSamplesInRound));
 }
 
-void Measurement::read_yardstick() {
-  if (bench_ != nullptr && bench_->device().adapter().is_software()) {
-    yardsticks_.push_back(bench_->host_yardstick().read());
-  }
-}
-
 void Measurement::take_round() {
   if (bench_ != nullptr) {
     speeds_.push_back(bench_->hold_speed());
   }
-  read_yardstick();
   const WallClock clock;
   // The other cases of the window have had the caches since the last round.
   if (!job_.what.cold && job_.method.warmup != 0 && sample_cost_ < kRoundSeconds) {
@@ -150,7 +143,6 @@ void Measurement::take_round() {
   sample_cost_ = sample_cost_ > 0 ? sample_cost_ : clock.seconds();
   rounds_.push_back(std::move(round));
   spent_ += clock.seconds();
-  read_yardstick();
   if (results::is_arithmetic(job_.what.unit()) && runner_->uses_timestamps() &&
       clocks_.size() < kClockReadings) {
     if (const auto rate = bench_->shader_clock_rate()) {
@@ -187,9 +179,6 @@ results::Row Measurement::finish(const ShaderOptions& options) {
   }
   if (const double speed = speeds_.empty() ? 1 : results::median(speeds_); speed < kFullSpeed) {
     row.fallbacks.push_back(fmt::format("the device ran at {:.0f}% of its earlier speed", 100 * speed));
-  }
-  if (!yardsticks_.empty()) {
-    row.details[results::kHostYardstick] = results::faster_half(yardsticks_);
   }
   if (!clocks_.empty()) {
     row.details["shader_clock_mhz"] = std::int64_t{std::llround(results::median(clocks_) / 1e6)};

@@ -35,7 +35,6 @@ class Measurement {
  private:
   void warm_up();
   std::size_t samples_for_round() const;
-  void read_yardstick();
   double time_limit() const;
   void check_against_wall(double seconds) const;
 
@@ -47,7 +46,6 @@ class Measurement {
   double sample_cost_ = 0;  // the host's seconds for a sample, with all that goes with it
   double spent_ = 0;
   std::vector<double> speeds_;      // of the device in each round, as a share of its best
-  std::vector<double> yardsticks_;  // the host's, before and after each round of a software device
   std::vector<double> clocks_;      // the shaders', after the first rounds of arithmetic
   results::Rounds rounds_;
   std::vector<double> walls_;

@@ -51,8 +51,7 @@ std::string to_json(const results::Verdict& verdict) {
     entry["change"] = each.change ? Json{{"time", rounded(each.change->estimate)},
                                          {"low", rounded(each.change->interval.low)},
                                          {"high", rounded(each.change->interval.high)},
-                                         {"noise", rounded(each.change->noise)},
-                                         {"host", rounded(each.change->host)}}
+                                         {"noise", rounded(each.change->noise)}}
                                   : Json();
     entry["notes"] = each.notes;
   }

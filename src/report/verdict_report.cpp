@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "report/escape.h"
 #include "report/units.h"
@@ -15,8 +14,6 @@ namespace {
 using results::CaseVerdict;
 using results::Finding;
 using results::Verdict;
-
-constexpr double kNotableHost = 0.01;
 
 std::string tally(const Verdict& verdict) {
   std::map<Finding, int> counts;
@@ -33,9 +30,6 @@ std::string tally(const Verdict& verdict) {
 
 std::string notes(const CaseVerdict& each) {
   std::vector<std::string> all = each.notes;
-  if (each.change && std::abs(each.change->host) >= kNotableHost) {
-    all.push_back("host " + change_text(each.change->host));
-  }
   if (each.unverified) {
     all.emplace_back("unverified");
   }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "results/record.h"
@@ -24,35 +23,16 @@ double repeat_deviation(std::vector<double> costs);
 /// only as much of it as was seen to differ among the measurements: the rest may last for the whole process.
 double error_of_run(const Row& row, double noise);
 
-/// How a case's cost follows the host's yardstick.
-struct HostFit {
-  double log_yardstick = 0;  // the mean over the runs
-  double slope = 0;
-  double slope_error = 0;
-};
-
-/// How far a row's cost is from the baseline's.
-struct Departure {
-  double change = 0;
-  double by_host = 0;  // what the host's own speed explains; it is not part of the change
-  double host_error = 0;
-};
-
 /// One case over the runs of a baseline, without those that were disturbed throughout.
 struct Reference {
   double log_cost = 0;
   double deviation = 0;     // between runs; 0 with only one
   double error_within = 0;  // of a typical run
   std::size_t runs = 0;
-  std::optional<HostFit> host;  // then the deviation is what the fit leaves
-
-  /// If the host was fitted, `row` must have a yardstick.
-  Departure departure(const Row& row) const;
 };
 
-/// `rows` must not be empty, and all must have seconds. The host is fitted if `fit_host` and all of them have
-/// a yardstick.
-Reference pool(const std::vector<const Row*>& rows, bool fit_host = false);
+/// `rows` must not be empty, and all must have seconds.
+Reference pool(const std::vector<const Row*>& rows);
 
 /// The value that Student's t exceeds with probability `tail`, to a few percent. `freedom` is at least 3.
 double t_quantile(double tail, double freedom);

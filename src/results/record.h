@@ -59,11 +59,8 @@ struct Moment {
 
 inline bool is_arithmetic(const std::string& unit) { return unit == "FLOP/s" || unit == "OP/s"; }
 
-// The keys of Row::details that the gate reads.
-inline constexpr const char* kHostYardstick =
-    "host_yardstick";  // its seconds beside a software device's rounds
-inline constexpr const char* kRepeatDeviation =
-    "repeat_deviation";  // among the measurements of a doubtful case
+/// The key of Row::details for the deviation among the measurements of a doubtful case.
+inline constexpr const char* kRepeatDeviation = "repeat_deviation";
 
 /// One case.
 struct Row {
@@ -106,7 +103,6 @@ struct Row {
 
   /// The detail with that key, if it is a floating-point number above 0.
   std::optional<double> positive(const std::string& key) const;
-  std::optional<double> host_yardstick() const { return positive(kHostYardstick); }
 
   /// The rate of an operation that takes `time` seconds.
   double rate_at(double time) const { return static_cast<double>(work) / time; }

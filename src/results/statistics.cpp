@@ -31,14 +31,6 @@ double median(std::vector<double> values) {
   return values.size() % 2 == 1 ? *middle : std::midpoint(*std::max_element(values.begin(), middle), *middle);
 }
 
-double faster_half(std::vector<double> times) {
-  std::sort(times.begin(), times.end());
-  times.resize((times.size() + 1) / 2);
-  const double logs = std::accumulate(times.begin(), times.end(), 0.0,
-                                      [](double sum, double time) { return sum + std::log(time); });
-  return std::exp(logs / static_cast<double>(times.size()));
-}
-
 std::vector<double> round_medians(const Rounds& rounds) {
   std::vector<double> medians(rounds.size());
   std::transform(rounds.begin(), rounds.end(), medians.begin(), median);

@@ -14,10 +14,6 @@ inline constexpr std::size_t kRoundsForInterval = 6;
 /// `values` must not be empty.
 double median(std::vector<double> values);
 
-/// The geometric mean of the lower half of `times`, which must not be empty. Where a machine has two speeds,
-/// it moves smoothly with their shares, while a median jumps from one to the other.
-double faster_half(std::vector<double> times);
-
 std::vector<double> round_medians(const Rounds& rounds);
 
 /// Samples within a round share their disturbances, so the interval comes from the rounds' medians alone.

@@ -47,21 +47,10 @@ std::string obstacle(const Row& before, const Row& now) {
   return before.verified && !now.verified ? "the output was not verified" : "";
 }
 
-/// Whether the host's yardstick is the same code on the same cores. The sides of an A/B run share their host.
-bool can_allow_for_host(const Record& run, const std::vector<Record>& baseline, const GateRules& rules) {
-  return !rules.any_device && std::all_of(baseline.begin(), baseline.end(), [&](const Record& old) {
-    return old.tool.compiler == run.tool.compiler && old.host.cpu == run.host.cpu &&
-           old.host.threads == run.host.threads;
-  });
-}
-
 class Judge {
  public:
   Judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules)
-      : run_(run),
-        rules_(rules),
-        thresholds_(run.run.thresholds),
-        fits_host_(can_allow_for_host(run, baseline, rules)) {
+      : run_(run), rules_(rules), thresholds_(run.run.thresholds) {
     thresholds_.insert(thresholds_.end(), rules.thresholds.begin(), rules.thresholds.end());
     std::stable_partition(thresholds_.begin(), thresholds_.end(),
                           [](const Threshold& t) { return t.pattern == "*"; });
@@ -74,7 +63,7 @@ class Judge {
     }
     for (const auto& [id, rows] : earlier_) {
       tested_ += selected(rules.filters, id) && is_gated(*rows.front()) ? 1 : 0;
-      if (const Reference reference = pool(rows, fits_host_); reference.runs > 1) {
+      if (const Reference reference = pool(rows); reference.runs > 1) {
         peers_[kind(*rows.front())].deviations.push_back(reference.deviation);
       }
     }
@@ -153,8 +142,9 @@ class Judge {
       verdict.notes.push_back(first_obstacle);
       return verdict;
     }
-    verdict.baseline_rate = std::exp(-pool(before).log_cost);
-    weigh(row, pool(before, fits_host_ && row.host_yardstick()), verdict);
+    const Reference reference = pool(before);
+    verdict.baseline_rate = std::exp(-reference.log_cost);
+    weigh(row, reference, verdict);
     if (const Row& old = *before.front(); old.tuning != row.tuning) {
       verdict.notes.push_back("tuning was " + tuning_text(old.tuning) + ", is " + tuning_text(row.tuning));
     }
@@ -174,13 +164,12 @@ class Judge {
       noise = std::max(noise, peers->second.typical);
       freedom = std::clamp(kFreedomPerRun * runs, kLeastFreedom, kMostFreedom);
     }
-    const auto [change, by_host, host_error] = reference.departure(row);
-    const double error = std::hypot(error_of_run(row, noise), noise / std::sqrt(runs), host_error);
+    const double change = log_cost(row) - reference.log_cost;
+    const double error = std::hypot(error_of_run(row, noise), noise / std::sqrt(runs));
     const double reach = t_quantile(0.025, freedom) * error;
-    verdict.change = {std::expm1(change),
-                      {std::expm1(change - reach), std::expm1(change + reach)},
-                      noise,
-                      std::expm1(by_host)};
+    verdict.change = {.estimate = std::expm1(change),
+                      .interval = {.low = std::expm1(change - reach), .high = std::expm1(change + reach)},
+                      .noise = noise};
 
     const double limit = std::log1p(verdict.threshold);
     const double beyond_chance = t_quantile(kFalseAlarms / std::max(tested_, 1), freedom) * error;
@@ -198,7 +187,6 @@ class Judge {
   const Record& run_;
   const GateRules& rules_;
   std::vector<Threshold> thresholds_;  // the last that matches applies
-  bool fits_host_;
   std::map<std::string, Rows> earlier_;  // the baseline's measurements, by id in lower case
   std::map<std::string, Peers> peers_;
   int tested_ = 0;

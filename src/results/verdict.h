@@ -29,7 +29,6 @@ struct Change {
   double estimate = 0;
   Interval interval;  // at 95%, with the noise between runs
   double noise = 0;   // the standard deviation between runs that was allowed for
-  double host = 0;    // what the host's own speed explains; it has been taken out of the estimate
 };
 
 struct CaseVerdict {

@@ -37,7 +37,6 @@ TEST_F(GatedRun, ReusesTuningsAndMeasuresASlowCaseAgainBeforeFailing) {
   EXPECT_EQ(run.row(0).details.at("measurements"), results::Value(std::int64_t{5}));
   EXPECT_FALSE(run.row(1).details.contains("measurements"));
   EXPECT_TRUE(run.row(0).positive(results::kRepeatDeviation));
-  EXPECT_TRUE(run.row(1).host_yardstick());
   EXPECT_EQ(measure(kLine + " --baseline baseline.json --filter n=131072").code, 0);
 }
 

@@ -15,11 +15,6 @@ Rounds one_sample_each(const std::vector<double>& values) {
   return rounds;
 }
 
-TEST(Statistics, TheFasterHalfIsAGeometricMean) {
-  EXPECT_NEAR(faster_half({100, 8, 9, 2}), 4, 1e-9);
-  EXPECT_NEAR(faster_half({3}), 3, 1e-9);
-}
-
 TEST(Statistics, SummarizesAllSamples) {
   const Seconds seconds = summarize({{4, 1}, {2, 9}}, 0);
   EXPECT_EQ(seconds.median, 3);

@@ -82,38 +82,13 @@ TEST(Verdict, CpuRowsAreGatedOnRequest) {
   EXPECT_EQ(judge(with_cpu(2), {with_cpu(1)}, {.gate_cpu = true}).decision, Decision::kRegression);
 }
 
-/// One case, on a host whose yardstick takes `load` times its best time.
-Record on_host(double load, double time) {
-  Row row = scan_row(1024, 1e-3 * time);
-  row.details[kHostYardstick] = 4e-4 * load;
-  return record_of({row});
-}
-
-TEST(Verdict, AllowsForTheHostAsFarAsTheBaselineShowsItsEffect) {
-  const GateRules rules{{{"*", 0.25}}};
-  const std::vector<Record> follows{on_host(1, 1), on_host(1.6, 1.6), on_host(1, 1), on_host(1.6, 1.6)};
-  EXPECT_EQ(judge(on_host(1.6, 1.6), follows, rules).decision, Decision::kPass);
-  EXPECT_EQ(judge(on_host(1, 1.6), follows, rules).decision, Decision::kRegression);
-  EXPECT_NEAR(judge(on_host(1, 1.6), follows, rules).cases[0].change.value().estimate, 0.6, 0.01);
-
-  const std::vector<Record> ignores{on_host(1, 1), on_host(1.6, 1), on_host(1, 1), on_host(1.6, 1)};
-  EXPECT_EQ(judge(on_host(1.6, 1.6), ignores, rules).decision, Decision::kRegression);
-
-  const std::vector<Record> never_loaded(4, on_host(1, 1));
-  EXPECT_EQ(judge(on_host(1.6, 1.6), never_loaded, rules).decision, Decision::kPass);
-  EXPECT_EQ(judge(on_host(4, 4), never_loaded, rules).decision, Decision::kUndecided);
-}
-
-TEST(Verdict, AnotherBuildsYardstickExcusesNothing) {
-  const GateRules rules{{{"*", 0.25}}};
-  const std::vector<Record> baseline(4, on_host(1, 1));
-  for (const auto change :
-       {+[](Record& r) { r.tool.compiler = "another"; }, +[](Record& r) { r.host.cpu = "another"; },
-        +[](Record& r) { r.host.threads = 3; }, +[](Record& r) { r.rows[0].details.clear(); }}) {
-    Record run = on_host(1.6, 1.6);
-    change(run);
-    EXPECT_EQ(judge(run, baseline, rules).decision, Decision::kRegression);
-  }
+TEST(Verdict, TheHostReadingsOfOlderFilesExcuseNothing) {
+  const auto on_host = [](double slowdown) {
+    Row row = scan_row(1024, 1e-3 * slowdown);
+    row.details["host_yardstick"] = 4e-4 * slowdown;
+    return record_of({row});
+  };
+  EXPECT_EQ(judge(on_host(1.3), std::vector(4, on_host(1)), {}).decision, Decision::kRegression);
 }
 
 /// 24 cases from 4 µs to 50 ms, whose deviations between measurements run from `least` to `most`.
@@ -126,14 +101,7 @@ struct Machine {
     const double noise =
         std::exp(deviation * (std::sqrt(lasting) * luck.at(n - 1) + std::sqrt(1 - lasting) * normal()));
     const double disturbance = random() % 30 == 0 ? std::uniform_real_distribution(1.05, 1.5)(random) : 1;
-    const double load = random() % 2 == 0 ? 1 : busy_host;
-    const double sensitivity = 0.2 + 1.3 * static_cast<double>(n * 5 % kCases) / (kCases - 1);
-    Row row = scan_row(n, 4e-6 * std::pow(1.507, n - 1) * noise * disturbance * std::pow(load, sensitivity) *
-                              (n == slowed ? slowdown : 1));
-    if (busy_host > 1) {
-      row.details[kHostYardstick] = load * std::exp(0.02 * normal());
-    }
-    return row;
+    return scan_row(n, 4e-6 * std::pow(1.507, n - 1) * noise * disturbance * (n == slowed ? slowdown : 1));
   }
 
   double normal() { return std::normal_distribution()(random); }
@@ -173,7 +141,6 @@ struct Machine {
   double most;
   double slowdown = 1;
   double lasting = 0;
-  double busy_host = 1;   // how much slower the host is, half of the time
   std::size_t runs = 15;  // in a baseline
   std::uint64_t slowed = 0;
   std::array<double, kCases> luck{};
@@ -197,15 +164,6 @@ TEST(Simulation, FalseAlarmsStayWithinOnePercentWhenMeasuringAgainRepeatsTheNois
       EXPECT_LE(machine.gate(500, 0.02)[Decision::kRegression], 5) << runs << " runs, " << lasting;
     }
   }
-}
-
-TEST(Simulation, SoftwareDeviceOnSharedCoresServesAtAWideThreshold) {
-  std::map<Decision, int> unchanged = Machine{.least = 0.02, .most = 0.08, .busy_host = 1.6}.gate(100, 0.25);
-  EXPECT_GE(unchanged[Decision::kPass], 90);
-  EXPECT_LE(unchanged[Decision::kRegression], 1);
-  EXPECT_GE((Machine{.least = 0.02, .most = 0.08, .slowdown = 2, .busy_host = 1.6}.gate(
-                100, 0.25)[Decision::kRegression]),
-            95);
 }
 
 TEST(Simulation, NoisyMachineServesAtAWideThreshold) {
