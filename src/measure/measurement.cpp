@@ -77,9 +77,11 @@ void Measurement::warm_up() {
     for (const WallClock clock; stretch.empty() || clock.seconds() < kWarmupStretch;) {
       stretch.push_back(sample());
     }
-    if (std::exchange(previous, results::median(stretch)) * (1 - kLevel) < previous) {
+    const double latest = results::median(stretch);
+    if (previous * (1 - kLevel) < latest) {
       return;
     }
+    previous = latest;
   } while (total.seconds() < time_limit() / 2);
 }
 
