@@ -39,8 +39,15 @@ int main(int argc, char** argv) {
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_DFL);  // a parent may have ignored it, and a reader that has gone is no error
 #endif
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails the write, as a full disk does
+#endif
   try {
-    return static_cast<int>(vkbench::cli::dispatch(argc, argv));
+    const ExitCode code = vkbench::cli::dispatch(argc, argv);
+    if (!std::cout.flush()) {
+      throw vkbench::UsageError("cannot write to standard output");
+    }
+    return static_cast<int>(code);
   } catch (const vkbench::UsageError& error) {
     return fail(error, ExitCode::kUsage);
   } catch (const vkbench::NoDevice& error) {

@@ -9,6 +9,7 @@
 #include "cli/measuring.h"
 #include "results/pattern.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace vkbench::cli {
@@ -68,7 +69,9 @@ Settings settings_of(const Settings& both, std::size_t side) {
   own.values.try_emplace("label", 1, label_of(both, side));
   own.values["format"] = {"none"};
   for (std::string& output : own.values["output"]) {
-    output.insert(output.size() - fs::path(output).extension().string().size(), side == 0 ? ".a" : ".b");
+    if (const fs::path path = output_path(output); !is_stream(path)) {
+      output.insert(output.size() - path.extension().string().size(), side == 0 ? ".a" : ".b");
+    }
   }
   // The gate pairs rows by their ids.
   for (const char* option : {"shader", "file"}) {

@@ -44,16 +44,13 @@ std::string require_format(const std::vector<Format>& formats, const std::string
   throw UsageError("unknown format \"" + word + "\"; " + suggest(word, listed(formats, &Format::name)));
 }
 
-std::pair<std::string, std::filesystem::path> parse_output(const std::vector<Format>& formats,
-                                                           const std::string& output) {
-  // A colon after one letter is a Windows drive, and one after a digit, a dot or a slash is part of a name.
-  const std::size_t colon = lower_case(output).find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
-  if (colon != std::string::npos && colon > 1 && output[colon] == ':') {
-    return {require_format(formats, output.substr(0, colon)), output.substr(colon + 1)};
+std::string format_of(const std::vector<Format>& formats, const std::string& output) {
+  if (const std::size_t prefix = output.size() - output_path(output).string().size(); prefix > 0) {
+    return require_format(formats, output.substr(0, prefix - 1));
   }
   const std::string extension = std::filesystem::path(output).extension().string();
   if (const auto name = extension.empty() ? std::nullopt : find_format(formats, extension.substr(1))) {
-    return {*name, output};
+    return *name;
   }
   throw UsageError("cannot tell the format of \"" + output + "\"; end it in one of " +
                    join(listed(formats, &Format::extension)) + ", or write FORMAT:FILE");
@@ -100,6 +97,12 @@ Destinations::Render renderer(const results::Record& record, const results::RowW
 
 }  // namespace
 
+std::filesystem::path output_path(const std::string& output) {
+  // A colon after one letter is a Windows drive, and one after a digit, a dot or a slash is part of a name.
+  const std::size_t colon = lower_case(output).find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
+  return colon != std::string::npos && colon > 1 && output[colon] == ':' ? output.substr(colon + 1) : output;
+}
+
 std::vector<Option> output_options(const std::vector<Format>& formats) {
   return {{.name = "output",
            .kind = Option::Kind::kRepeated,
@@ -125,10 +128,11 @@ Destinations::Destinations(const std::vector<Format>& formats, const std::option
                            const std::vector<std::string>& outputs, const Paths& protected_files)
     : shown_format_(require_format(formats, shown_format.value_or(formats.front().name))) {
   for (const std::string& output : outputs) {
-    const auto [format, path] = parse_output(formats, output);
-    const auto is_among = [&file = path](const Paths& others) {
+    const std::string format = format_of(formats, output);
+    const std::filesystem::path path = output_path(output);
+    const auto is_among = [&](const Paths& others) {
       return std::any_of(others.begin(), others.end(),
-                         [&](const auto& other) { return same_file(file, other); });
+                         [&](const auto& other) { return same_file(path, other); });
     };
     if (is_among(protected_files)) {
       throw UsageError("will not write \"" + path.string() +
@@ -138,8 +142,10 @@ Destinations::Destinations(const std::vector<Format>& formats, const std::option
       throw UsageError("\"" + path.string() + "\" is named as an output twice; give each its own file");
     }
     check_writable(path);
-    files_.push_back({format, path});
+    files_.push_back({.format = format, .path = path});
   }
+  // A pipe may keep us waiting, or end the process when its reader goes.
+  std::ranges::stable_partition(files_, [](const File& file) { return !is_stream(file.path); });
 }
 
 void Destinations::File::write(const Render& render) const {
@@ -164,6 +170,7 @@ void Destinations::save(const Render& render) const {
 void Destinations::finish(const Render& render, std::ostream& shown) const {
   // Files come first: a reader of standard output that has gone, such as `head`, ends the process.
   std::vector<std::string> failures;
+  shown.flush();  // one of the files may be the same stream
   for (const File& file : files_) {
     try {
       file.write(render);
@@ -181,8 +188,12 @@ void Destinations::finish(const Render& render, std::ostream& shown) const {
 }
 
 Paths Destinations::files() const {
-  Paths paths(files_.size());
-  std::transform(files_.begin(), files_.end(), paths.begin(), [](const File& file) { return file.path; });
+  Paths paths;
+  for (const File& file : files_) {
+    if (!is_shared_stream(file.path)) {
+      paths.push_back(file.path);
+    }
+  }
   return paths;
 }
 

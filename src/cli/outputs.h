@@ -20,6 +20,9 @@ struct Format {
   std::string extension;  // empty if it must be asked for by name
 };
 
+/// The FILE of "FILE" or "FORMAT:FILE".
+std::filesystem::path output_path(const std::string& output);
+
 /// -o and --format, for a command that writes these formats. The first is the default.
 std::vector<Option> output_options(const std::vector<Format>& formats);
 
@@ -43,6 +46,7 @@ class Destinations {
   /// Shows the findings and writes every file. Throws UsageError for what failed, after trying the rest.
   void finish(const Render& render, std::ostream& shown) const;
 
+  /// Those that no other output may use.
   Paths files() const;
 
  private:

@@ -76,12 +76,6 @@ void leave_out_what_does_not_fit(Jobs& jobs, const measure::Session& session) {
   }
 }
 
-void run_jobs(measure::Session& session, const Jobs& jobs,
-              const std::function<void(std::size_t, results::Row)>& keep, const std::function<void()>& save) {
-  const Progress progress(jobs.size());
-  session.run(jobs, {[&](std::size_t done, const std::string& id) { progress.show(done, id); }, keep, save});
-}
-
 void refuse_idle_flags(const Jobs& jobs, const Settings& settings) {
   const auto none_is = [&](benchmarks::Protocol protocol) {
     return !jobs.any([&](const Job& job) { return job.protocol() == protocol; });
@@ -227,16 +221,49 @@ std::vector<results::Record>& Run::records() {
   return records_;
 }
 
+void Run::run_jobs(const Jobs& jobs, const std::function<void(std::size_t, results::Row)>& keep) {
+  const Progress progress(jobs.size());
+  const measure::InterruptWatchdog watchdog([this] { give_up(); });
+  session_->run(jobs, {.progress = [&](std::size_t done, const std::string& id) { progress.show(done, id); },
+                       .keep =
+                           [&](std::size_t index, results::Row row) {
+                             const std::scoped_lock lock(rows_mutex_);
+                             keep(index, std::move(row));
+                           },
+                       .save =
+                           [&] {
+                             const std::scoped_lock lock(rows_mutex_);
+                             save();
+                           }});
+}
+
+void Run::give_up() {
+  const std::scoped_lock lock(rows_mutex_);
+  const bool written = write_results();
+  const ExitCode code = conclude(0);
+  std::_Exit(static_cast<int>(written ? code : ExitCode::kUsage));
+}
+
+bool Run::write_results() const {
+  bool written = true;
+  for (std::size_t side = 0; side < records_.size(); ++side) {
+    try {
+      outputs_[side].finish(records_[side], rows_of(side));
+    } catch (const UsageError& error) {
+      note(error.what());
+      written = false;
+    }
+  }
+  return written;
+}
+
 void Run::measure() {
   // From here on, the files never show an earlier run as if it were this one.
   save();
   const std::size_t sides = records_.size();
-  run_jobs(
-      *session_, jobs_,
-      [&](std::size_t index, results::Row row) {
-        journals_[index % sides].put(index / sides, std::move(row));
-      },
-      [&] { save(); });
+  run_jobs(jobs_, [&](std::size_t index, results::Row row) {
+    journals_[index % sides].put(index / sides, std::move(row));
+  });
   save();  // a crash may still come, while cases are measured again or the device is closed
   for (std::size_t side = 0; side < sides; ++side) {
     records_[side].run.complete = journals_[side].size() * sides == jobs_.size();
@@ -260,8 +287,7 @@ std::vector<results::Record> Run::measure_again(const std::set<std::string>& ids
     return !session_->abandoned() && (!job.stands_in || can_stand_in);
   });
   std::map<std::size_t, results::Row> rows;
-  run_jobs(
-      *session_, again, [&](std::size_t index, results::Row row) { rows[index] = std::move(row); }, [] {});
+  run_jobs(again, [&](std::size_t index, results::Row row) { rows[index] = std::move(row); });
   std::vector<results::Record> fresh(records_.size());
   for (auto& [index, row] : rows) {
     if (ids.contains(row.id) || row.status == results::Status::kFailed) {
@@ -309,7 +335,10 @@ ExitCode Run::conclude(int validation_findings) const {
 
 ExitCode Run::finish(const std::function<ExitCode()>& judge) {
   const bool abandoned = session_->abandoned();
-  session_.reset();  // so that the validation layer has seen everything
+  {
+    const measure::InterruptWatchdog watchdog([this] { give_up(); });
+    session_.reset();  // so that the validation layer has seen everything
+  }
   int findings = 0;
   for (gpu::Instance& instance : instances_) {
     findings += instance.validation_findings();
@@ -317,14 +346,13 @@ ExitCode Run::finish(const std::function<ExitCode()>& judge) {
       instance.abandon();
     }
   }
-  for (std::size_t side = 0; side < records_.size(); ++side) {
-    outputs_[side].finish(records_[side], rows_of(side));
-  }
+  const bool written = write_results();
   ExitCode code = conclude(findings);
   if (measure::interrupt_signal() == 0) {
     const ExitCode verdict = judge();
     code = code == ExitCode::kDone ? verdict : code;
   }
+  code = written ? code : ExitCode::kUsage;
   if (abandoned) {
     // The driver's own exit handlers could wait for ever.
     std::cout.flush();

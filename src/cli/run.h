@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <vector>
@@ -54,7 +55,16 @@ class Run {
   ExitCode finish(const std::function<ExitCode()>& judge);
 
  private:
+  void run_jobs(const measure::Jobs& jobs, const std::function<void(std::size_t, results::Row)>& keep);
+
+  /// Writes the rows so far and ends the process, while the main thread is stuck in the session.
+  [[noreturn]] void give_up();
+
   void save() const;
+
+  /// Returns false if an output failed, after saying so and trying the rest.
+  bool write_results() const;
+
   results::RowWalk rows_of(std::size_t side) const;
   ExitCode conclude(int validation_findings) const;
 
@@ -65,6 +75,7 @@ class Run {
   gpu::DeviceOptions device_options_;
   std::vector<results::Record> records_;
   std::vector<results::Journal> journals_;  // the rows of each side, until records() takes them
+  std::mutex rows_mutex_;  // between the session and give_up()
   std::deque<gpu::Instance> instances_;
   std::optional<measure::Session> session_;
 };

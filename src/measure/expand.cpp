@@ -236,7 +236,7 @@ Jobs expand(const Benchmark& benchmark, const Settings& settings) {
   if (benchmark.elaborate != nullptr) {
     benchmark.elaborate(cases, settings);
   }
-  std::optional<std::filesystem::path> dump = settings.one("dump");
+  const std::optional<std::filesystem::path> dump = settings.one("dump");
   if (dump) {
     require_one_output(cases);
   }
@@ -250,7 +250,7 @@ Jobs expand(const Benchmark& benchmark, const Settings& settings) {
     const bool only_if_it_fits = !dump && (settings.is_on("fit") || !sized_by_user);
     jobs.push_back({.what = std::move(c),
                     .method = method,
-                    .dump = std::exchange(dump, std::nullopt),
+                    .dump = dump,
                     .only_if_it_fits = only_if_it_fits});
   }
   return jobs;

@@ -39,4 +39,21 @@ void rest(double seconds) {
   }
 }
 
+InterruptWatchdog::InterruptWatchdog(std::function<void()> give_up)
+    : thread_([give_up = std::move(give_up), dismissed = dismissed_.get_future()] {
+        const auto lives_for = [&](int milliseconds) {
+          return dismissed.wait_for(std::chrono::milliseconds(milliseconds)) == std::future_status::timeout;
+        };
+        while (noted == 0 && lives_for(250)) {
+        }
+        if (lives_for(2000)) {
+          give_up();
+        }
+      }) {}
+
+InterruptWatchdog::~InterruptWatchdog() {
+  dismissed_.set_value();
+  thread_.join();
+}
+
 }  // namespace vkbench::measure

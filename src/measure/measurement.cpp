@@ -164,7 +164,7 @@ void Measurement::check_against_wall(double seconds) const {
   }
 }
 
-results::Row Measurement::finish(const ShaderOptions& options) {
+results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
   results::Row row = blank_row(job_);
   const results::Seconds seconds = results::summarize(rounds_, runner_->step());
   check_against_wall(seconds.median);
@@ -197,11 +197,12 @@ results::Row Measurement::finish(const ShaderOptions& options) {
   const auto sustained = job_.method.sustain ? sustain(*runner_, plan_.work, *job_.method.sustain)
                                              : std::vector<results::Moment>{};
 
-  if (job_.method.verify || job_.dump) {
+  const bool dumps = may_dump && job_.dump;
+  if (job_.method.verify || dumps) {
     workload_->reset(plan_);
     runner_->run_once();
   }
-  if (job_.dump) {
+  if (dumps) {
     workload_->dump(plan_, *job_.dump);
   }
   row.details.merge(workload_->findings(plan_));

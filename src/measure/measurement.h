@@ -30,7 +30,7 @@ class Measurement {
   std::size_t rounds() const { return rounds_.size(); }
 
   /// Checks the output of the pipeline that was timed.
-  results::Row finish(const ShaderOptions& options);
+  results::Row finish(const ShaderOptions& options, bool may_dump);
 
  private:
   void warm_up();

@@ -58,6 +58,7 @@ class Session {
 
   std::deque<Site> sites_;
   ShaderOptions options_;
+  bool dumped_ = false;
 };
 
 }  // namespace vkbench::measure

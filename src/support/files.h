@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+#include <memory>
+#include <ostream>
 #include <string>
 #include <string_view>
 
@@ -14,11 +15,21 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t limit);
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
-/// Whether `path` is a pipe, a terminal or the like, which can be written only once and never replaced.
+/// A text that is equal for all names of one existing file, and for no other.
+std::string file_identity(const std::filesystem::path& path);
+
+/// Whether `path` leads to a pipe, a device or an open descriptor such as /dev/stdout. What is written there
+/// cannot be taken back, and what it already holds must stay.
 bool is_stream(const std::filesystem::path& path);
 
+/// Whether `path` is a stream that takes one output after another. A named pipe's reader stops at the first.
+bool is_shared_stream(const std::filesystem::path& path);
+
+/// Where `path` leads once all links are followed. That file need not exist.
+std::filesystem::path link_target(const std::filesystem::path& path);
+
 /// Replaces a file whole or not at all: the bytes go to a temporary beside it, which commit() renames.
-/// Every failure is a UsageError that names the file and the cause.
+/// A stream is appended to instead. Every failure is a UsageError that names the file and the cause.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path);
@@ -31,12 +42,15 @@ class AtomicFile {
   void commit();
 
  private:
+  class Buffer;
+
   void check() const;
 
   std::filesystem::path path_;
   std::filesystem::path target_;     // path_ with links followed, so that a link stays a link
   std::filesystem::path temporary_;  // empty for a stream
-  std::ofstream stream_;
+  std::unique_ptr<Buffer> buffer_;
+  std::ostream stream_{nullptr};
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
