@@ -36,6 +36,7 @@ TEST_F(Ab, ASlowerShaderFailsAndCheckAgreesOnTheTwoFiles) {
 
 TEST_F(Ab, BothSidesTakeTheSameRounds) {
   measure("ab saxpy --variant bandwidth -n 4096 --shader saxpy_plain.comp --shader slow.comp");
+  EXPECT_GT(side("a").rows.at(0).samples.size(), 1);
   EXPECT_EQ(side("a").rows.at(0).samples.size(), side("b").rows.at(0).samples.size());
 }
 

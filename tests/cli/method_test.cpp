@@ -1,16 +1,33 @@
 // How cases are timed, tuned and cached. Nothing here depends on how fast the machine is.
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <numeric>
 
 #include "results/json.h"
+#include "support/text.h"
 #include "tests/support/measuring.h"
 
 namespace vkbench::test {
 namespace {
 
-using Method = Measuring;
 using testing::HasSubstr;
 
 const std::string kSaxpy = "saxpy --variant bandwidth -n 4096";
+
+class Method : public Measuring {
+ protected:
+  /// How many more submissions a run of `line` makes for a second sample.
+  std::ptrdiff_t submissions_per_sample(const std::string& line, const std::string& fault) const {
+    const auto submissions = [&](const std::string& runs) {
+      const Measured run =
+          measure(line + " --warmup 0 --runs " + runs, with_fault(lavapipe(), "count_submissions;" + fault));
+      expect_verified(run, 1);
+      return std::ranges::count(split(run.err, '\n'), "submission");
+    };
+    return submissions("2") - submissions("1");
+  }
+};
 
 std::size_t sample_count(const results::Row& row) {
   return std::accumulate(row.samples.begin(), row.samples.end(), std::size_t{0},
@@ -41,25 +58,50 @@ TEST_F(Method, MaxTimeCutsFixedRunsShort) {
 }
 
 TEST_F(Method, TheWallClockTimesABatch) {
-  const Measured run = once("scan --variant subgroup --type u32 -n 5000 --timer wall --validate");
-  expect_verified(run, 1);
-  EXPECT_EQ(run.row().timer, "wall");
-  EXPECT_THAT(run.row().fallbacks, testing::IsEmpty());
+  const Measured run = once("scan --variant subgroup --type u32 -n 8..64 --timer wall --validate");
+  expect_verified(run, 4);
+  std::uint64_t largest = 0;
+  for (const results::Row& row : run.record.rows) {
+    EXPECT_EQ(row.timer, "wall");
+    EXPECT_THAT(row.fallbacks, testing::IsEmpty());
+    // A sample is the batch's time for one operation, so the whole batch fits in what the case took.
+    EXPECT_LE(1e3 * row.seconds.value().median * static_cast<double>(row.batch),
+              1 + std::get<std::int64_t>(row.details.at("milliseconds_taken")));
+    largest = std::max(largest, row.batch);
+  }
+  EXPECT_GT(largest, 1);
 }
 
 TEST_F(Method, ColdCachesAreAnotherCase) {
-  const Measured run =
-      once("scan --variant single-pass,cpu-seq --type u32 -n 5000 --cache warm,cold --validate");
-  expect_verified(run, 4);
+  const Measured run = once("scan --variant single-pass --type u32 -n 5000 --cache warm,cold --validate");
+  expect_verified(run, 2);
   EXPECT_EQ(run.row(0).id, "scan/single-pass/u32/n=5000");
   EXPECT_EQ(run.row(1).id, "scan/single-pass/u32/n=5000/cache=cold");
-  EXPECT_EQ(once(kSaxpy + " --cache cold --timer wall").row().batch, 1);
+}
+
+TEST_F(Method, TheDevicesCachesAreEvictedBeforeEachColdSample) {
+  for (const std::string variant : {"bandwidth --timer wall", "latency"}) {
+    const std::string line =
+        "saxpy -n 64 --tune local_size=64 --tune vectors=1 --cache cold --variant " + variant;
+    // Only the eviction has that many groups, and it need not really run.
+    EXPECT_EQ(submissions_per_sample(line, "drop_dispatch:min_groups=1000"), 2) << variant;
+    EXPECT_EQ(results::read_record(sandbox.path("result.json")).rows.at(0).batch, 1);
+  }
+}
+
+TEST_F(Method, AColdCaseOnTheHostReadsItsBallast) {
+  rusage usage{};
+  wait4(sandbox.start({VKBENCH_EXECUTABLE, "scan", "--variant=cpu-seq", "-n8", "--runs=1", "--cache=cold"}),
+        nullptr, 0, &usage);
+  EXPECT_GE(usage.ru_maxrss, 256 * 1024);
 }
 
 TEST_F(Method, ALongOperationIsCutIntoSubmissionsAndStaysRight) {
-  expect_verified(once("fma-flops --type f32 -n 8192 --accum 16 --local-size 64 --tune width=1 --tune "
-                       "coupled=0 --iters 2^17 --validate"),
-                  1);
+  const std::string line =
+      "fma-flops --variant alu --type f32 -n 64 --accum 2 --local-size 64 --tune width=1 --tune coupled=0 "
+      "--iters 192 --tune chunk_iters=64 --timer wall --validate";
+  // No two of the three dispatches then fit in one submission, however quick the machine is.
+  EXPECT_EQ(submissions_per_sample(line, "late:ms=50"), 3);
 }
 
 TEST_F(Method, ASustainedLoadGivesASeriesBesideTheBurst) {

@@ -24,11 +24,13 @@ using Faults = std::map<std::string, Fault>;
 
 Faults known_faults() {
   Faults faults = {
+      {"count_submissions", {}},
       {"corrupt", {{{"byte", 0}, {"bit", 0}, {"min_size", 0}}}},
       {"crash", {}},
       {"drop_dispatch", {{{"min_groups", 0}}}},
       {"fail_pipeline", {}},
       {"hang", {}},
+      {"late", {{{"ms", 100}}}},
       {"lost_device", {}},
       {"lost_in_wait", {}},
       {"out_of_memory", {{{"min_size", 0}}}},

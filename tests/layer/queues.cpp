@@ -1,8 +1,11 @@
 // Puts all simulated queues on the host's one, and loses, hangs or crashes the device at a submission.
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <span>
+#include <thread>
 
 #include "tests/layer/faults.h"
 #include "tests/layer/hooks.h"
@@ -45,6 +48,12 @@ VkResult submit(VkQueue handle, std::uint32_t count, const VkSubmitInfo* submiss
   const std::scoped_lock lock(device.host_queue_mutex);
   if (device.lost) {
     return VK_ERROR_DEVICE_LOST;
+  }
+  if (fault_strikes("count_submissions")) {
+    std::fputs("submission\n", stderr);
+  }
+  if (fault_strikes("late")) {
+    std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(fault_value("late", "ms")));
   }
   if (fault_strikes("crash")) {
     std::raise(SIGSEGV);
