@@ -93,8 +93,10 @@ struct Case {
   std::string type;
   std::optional<std::uint64_t> n;
   results::Fields params;  // those in the id
-  Tuning arguments;        // the value of every kWork parameter
-  Tuning pins;             // the tunings that the user set
+  results::Fields
+      former_params;  // where an id of version 1 differed; an empty text where it had no such part
+  Tuning arguments;   // the value of every kWork parameter
+  Tuning pins;        // the tunings that the user set
   std::uint64_t seed = 1;
   std::shared_ptr<const ArrayFile> input;
   bool cold = false;                            // the caches are evicted before each sample

@@ -63,8 +63,7 @@ std::string shader_name(const Settings& settings, const std::filesystem::path& f
   std::filesystem::path stem = file.stem();
   std::string name =
       settings.one("name").value_or((stem.extension() == ".comp" ? stem.stem() : stem).string());
-  std::replace_if(
-      name.begin(), name.end(), [](char c) { return c == '/' || c == ',' || c == ' '; }, '_');
+  std::replace_if(name.begin(), name.end(), [](char c) { return c == '/' || c == ',' || c == ' '; }, '_');
   return name;
 }
 
@@ -113,7 +112,7 @@ void take_shader(std::vector<Case>& cases, const Settings& settings, const Inter
   multiply(cases, sweep(settings, glsl_options()), [&](Case& c, const Point& point) {
     c.shader = shaders.load(*file, point.named("define"), settings);
     c.files = c.shader->files;
-    c.params.insert(point.params.begin(), point.params.end());
+    point.add_to(c);
     c.params["shader"] = shader_name(settings, *file);
     check_interface(c, *shaders.specialize(c.shader, {}), interface);
   });

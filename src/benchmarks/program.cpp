@@ -77,7 +77,7 @@ class Builder {
     mark_restored();
     take_checks();
     take_work();
-    case_.params.insert(point_.params.begin(), point_.params.end());
+    point_.add_to(case_);
     case_.params["shader"] = shader_name(settings_, program_.steps.front().shader->module->files.front());
     take_input_hash();
     case_.program = std::make_shared<const Program>(std::move(program_));

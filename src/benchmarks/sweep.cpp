@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <set>
 
 #include "benchmarks/contents.h"
@@ -105,11 +108,38 @@ results::Value in_id(std::string text) {
   return text;
 }
 
-/// A value that follows from others, as `n / 4` does, tells no two cases apart.
-bool is_pinned(const Option& option, const std::string& value) {
-  return option.name == "define" || ((option.name == "constant" || option.name == "let") &&
-                                     (value == "true" || value == "false" ||
-                                      value.find_first_not_of("0123456789.eKMG^+-") == std::string::npos));
+/// The preprocessor does no arithmetic, 010 is octal, and 1.0 is of another type than 1.
+std::string canonical_literal(const std::string& text) {
+  const char* const end = text.c_str() + text.size();
+  char* read = nullptr;
+  errno = 0;
+  const long long whole = std::strtoll(text.c_str(), &read, 0);
+  if (read == end) {
+    return errno == 0 ? std::to_string(whole) : canonical_number(text).value_or(text);
+  }
+  const double real = std::strtod(text.c_str(), &read);
+  const bool is_real = read == end && text.find_first_of(".eE") != std::string::npos && std::isfinite(real);
+  return is_real ? fmt::to_string(real) + (real == std::floor(real) && std::abs(real) < 1e16 ? ".0" : "")
+                 : text;
+}
+
+void add_to_id(Point& point, const std::string& key, const Option& option, const std::string& value,
+               bool is_swept) {
+  // People publish ids, so a file is named without its folder.
+  const bool is_file = value.starts_with('@') || option.name == "expect";
+  const std::string typed = is_file ? std::filesystem::path(value).filename().string() : value;
+  const bool is_macro = option.name == "define";
+  const bool is_variable = option.name == "constant" || option.name == "let";
+  const auto number = is_file ? std::nullopt : is_macro ? canonical_literal(value) : canonical_number(value);
+  // A value that follows from others, as `n / 4` does, tells no two cases apart.
+  if (is_swept || is_macro || (is_variable && number)) {
+    point.params[key] = in_id(number.value_or(typed));
+  }
+  const bool was_plain = value == "true" || value == "false" ||
+                         value.find_first_not_of("0123456789.eKMG^+-") == std::string::npos;
+  if (is_swept || is_macro || (is_variable && was_plain)) {
+    point.former_params[key] = in_id(typed);
+  }
 }
 
 }  // namespace
@@ -118,6 +148,14 @@ void limit_cases(std::size_t count) {
   if (count > results::kMostCases) {
     throw UsageError(
         fmt::format("the options multiply out to more than the limit of {} cases", results::kMostCases));
+  }
+}
+
+void Point::add_to(Case& c) const {
+  c.params.insert(params.begin(), params.end());
+  c.former_params = former_params;
+  for (const auto& [key, value] : params) {
+    c.former_params.emplace(key, std::string());
   }
 }
 
@@ -138,12 +176,7 @@ std::vector<Point> sweep(const Settings& settings, const std::vector<Option>& op
       }
       multiply(points, values, [&](Point& point, const std::string& value) {
         point.values[option.name][name] = value;
-        if (values.size() > 1 || is_pinned(option, value)) {
-          // People publish ids, so a file is named without its folder.
-          point.params[key] = in_id(value.starts_with('@') || option.name == "expect"
-                                        ? std::filesystem::path(value).filename().string()
-                                        : value);
-        }
+        add_to_id(point, key, option, value, values.size() > 1);
       });
     }
   }

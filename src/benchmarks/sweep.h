@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "benchmarks/benchmark.h"
 #include "results/record.h"
 #include "support/settings.h"
 
@@ -34,6 +35,10 @@ struct Point {
 
   std::map<std::string, Named> values;  // by option, and then by name; "" for an option that takes none
   results::Fields params;               // what tells this point from others in an id
+  results::Fields former_params;        // the same in an id of version 1; see results/identity.h
+
+  /// Makes this point part of the case's id.
+  void add_to(Case& c) const;
 
   Named named(const std::string& option) const {
     return values.contains(option) ? values.at(option) : Named{};

@@ -107,21 +107,16 @@ void blame_first_side(const results::Record& first, results::Verdict& verdict) {
   }
 }
 
-std::vector<std::string> ids_of(const measure::Jobs& jobs) {
-  std::vector<std::string> ids;
-  jobs.each([&](const measure::Job& job) { ids.push_back(job.id); });
-  return ids;
-}
-
 ExitCode ab(const Measuring& measuring, const Settings& both) {
   require_two_sides(both);
   results::GateRules rules = parse_rules(both);
   rules.any_device = true;
   std::vector<Request> sides{measuring.request(settings_of(both, 0)),
                              measuring.request(settings_of(both, 1))};
-  if (ids_of(sides[0].jobs) != ids_of(sides[1].jobs)) {
+  if (sides[0].jobs.ids() != sides[1].jobs.ids()) {
     throw UsageError("the two shaders use different input files, so they have no case in common");
   }
+  results::require_matches(rules.thresholds, sides[0].jobs.ids());
   Run run(std::move(sides), true);
   const Destinations destinations(verdict_formats(), both.one("format"), both.all("verdict"), run.files());
   if (!run.open()) {
@@ -133,11 +128,11 @@ ExitCode ab(const Measuring& measuring, const Settings& both) {
     results::settle_doubts(records, rules,
                            [&](const std::set<std::string>& ids) { return run.measure_again(ids); });
   }
-  return run.finish([&] {
+  return run.finish([&](bool run_failed) {
     results::Verdict verdict = results::judge(records[1], {records[0]}, rules);
     verdict.title += " against " + records[0].title();
     blame_first_side(records[0], verdict);
-    return deliver(verdict, destinations, std::cout);
+    return deliver(std::move(verdict), run_failed, destinations, std::cout);
   });
 }
 
@@ -158,9 +153,12 @@ Command ab_command() {
   Command command{"ab", "Judge B against A in alternating rounds: two shaders, devices or drivers",
                   "vkbench ab saxpy --shader old.comp --shader new.comp -o ab.json"};
   for (const Measuring& measuring : joined<Measuring>({{scenario_measuring()}, benchmark_measurings()})) {
-    command.subcommands.push_back({measuring.name, measuring.summary, example_of(measuring),
-                                   options_of(measuring),
-                                   [measuring](const Settings& both) { return ab(measuring, both); }});
+    command.subcommands.push_back({.name = measuring.name,
+                                   .summary = measuring.summary,
+                                   .example = example_of(measuring),
+                                   .options = options_of(measuring),
+                                   .run = [measuring](const Settings& both) { return ab(measuring, both); },
+                                   .prepare = retract_verdict_flags});
   }
   return command;
 }

@@ -1,15 +1,20 @@
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <random>
+#include <set>
 
 #include "cli/baseline_process.h"
 #include "cli/gate.h"
 #include "cli/result_commands.h"
+#include "measure/interrupt.h"
 #include "report/units.h"
 #include "report/verdict_report.h"
+#include "results/baseline_folder.h"
 #include "results/identity.h"
 #include "results/json.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
@@ -29,7 +34,7 @@ std::vector<Option> forwarded_options() {
           {"label", Kind::kValue, "TEXT", "As for run"}};
 }
 
-/// A hidden folder for the new runs, so that the old baseline stands until all of them have succeeded.
+/// A hidden folder for the output of the runs.
 struct Staging {
   explicit Staging(const fs::path& parent)
       : path(parent / (".new-" + std::to_string(std::random_device{}()))) {
@@ -68,39 +73,66 @@ ExitCode run_once(const Settings& settings, const fs::path& output, const std::o
   return static_cast<ExitCode>(code);
 }
 
-Paths earlier_runs(const fs::path& home, bool updating) {
-  Paths runs = fs::is_directory(home) ? result_files(home) : Paths{};
-  std::erase_if(runs, [](const fs::path& file) { return !file.filename().string().starts_with("run-"); });
-  if (updating && runs.empty()) {
+void require_fitting_action(const results::DeviceBaseline& earlier, const fs::path& home, bool updating) {
+  if (updating && earlier.runs().empty()) {
     throw UsageError("\"" + home.string() + "\" has no baseline to update; use baseline create");
   }
-  if (!updating && !runs.empty()) {
+  if (!updating && !earlier.runs().empty()) {
     throw UsageError("\"" + home.string() + "\" already has a baseline; use baseline update");
   }
+}
+
+/// The runs of `earlier`, with the ids of `run` and only its cases.
+std::vector<results::Record> same_cases(const results::DeviceBaseline& earlier, const results::Record& run) {
+  results::CurrentIds current;
+  current.add(run);
+  std::set<std::string> ids;
+  for (const results::Row& row : run.rows) {
+    ids.insert(lower_case(row.id));
+  }
+  std::vector<results::Record> runs = earlier.runs();
+  for (results::Record& old : runs) {
+    current.apply_to(old);
+    std::erase_if(old.rows, [&](const results::Row& row) { return !ids.contains(lower_case(row.id)); });
+  }
+  std::erase_if(runs, [](const results::Record& old) { return old.rows.empty(); });
   return runs;
 }
 
-/// Moves `fresh` into `home` in place of `earlier`, and shows what that accepts.
-void install(const Paths& fresh, const Paths& earlier, const fs::path& home) {
-  if (!earlier.empty()) {
-    std::vector<results::Record> old(earlier.size());
-    std::transform(earlier.begin(), earlier.end(), old.begin(), results::read_record);
-    report::Document changes = report::describe(results::judge(results::read_record(fresh.back()), old, {}));
+/// Gives each case of `run` the tuning of its first run in the baseline.
+void keep_tunings(results::Record& run, const results::DeviceBaseline& earlier) {
+  std::map<std::string, results::Tuning> tunings;
+  for (const results::Record& old : same_cases(earlier, run)) {
+    for (const results::Row& row : old.rows) {
+      if (row.seconds) {
+        tunings.emplace(lower_case(row.id), row.tuning);
+      }
+    }
+  }
+  for (results::Row& row : run.rows) {
+    row.tuning = tunings.try_emplace(lower_case(row.id), row.tuning).first->second;
+  }
+}
+
+/// Puts `fresh` into `home`, and shows what that has accepted.
+void install(const std::vector<results::Record>& fresh, const fs::path& home, bool updating) {
+  std::vector<results::Record> replaced;
+  std::size_t kept = 0;
+  {
+    // Read again, since another process may have changed it while these runs were made.
+    results::DeviceBaseline earlier(home);
+    require_fitting_action(earlier, home, updating);
+    replaced = same_cases(earlier, fresh.back());
+    kept = std::move(earlier).update(fresh);
+  }
+  if (!replaced.empty()) {
+    report::Document changes = report::describe(results::judge(fresh.back(), replaced, {}));
     changes.title = "The new baseline's last run against the old baseline";
     write_document(changes, "table", std::cout);
     std::cout << '\n';
   }
-  fs::create_directories(home);
-  Paths surplus = earlier;
-  for (const fs::path& file : fresh) {
-    fs::rename(file, home / file.filename());
-    std::erase(surplus, home / file.filename());
-  }
-  for (const fs::path& file : surplus) {
-    fs::remove(file);
-  }
   std::cout << "Wrote a baseline of " << report::count_text(fresh.size(), "run") << " to " << home.string()
-            << '\n';
+            << (kept > 0 ? ", and kept " + report::count_text(kept, "other case") : "") << '\n';
 }
 
 ExitCode baseline(const Settings& settings) {
@@ -113,29 +145,39 @@ ExitCode baseline(const Settings& settings) {
   }
   const std::uint64_t processes = parse_count("processes", settings.one("processes").value_or("15"), {1, 99});
   const fs::path folder = settings.one("baseline").value_or("baselines");
+  measure::catch_interrupts();
   const Staging staging(folder);
 
   // The first run finds the device and tunes. It is not kept, since the runs to be checked will not tune.
   std::cerr << "vkbench: tuning\n";
-  fs::path tunings = staging.path / "tuning.json";
-  if (const ExitCode code = run_once(settings, tunings, std::nullopt); code != ExitCode::kDone) {
+  const fs::path output = staging.path / "output";
+  const fs::path tunings = staging.path / "tunings";
+  if (const ExitCode code = run_once(settings, output, std::nullopt); code != ExitCode::kDone) {
     return code;
   }
-  const fs::path home = folder / results::device_key(results::read_record(tunings).device);
-  const Paths earlier = earlier_runs(home, action == "update");
-  if (!earlier.empty() && !settings.is_on("retune")) {
-    tunings = earlier.front();
+  results::Record tuned = results::read_record(output);
+  const fs::path home = folder / results::device_key(tuned.device);
+  prepare_folder(home);
+  {
+    const results::DeviceBaseline earlier(home);
+    require_fitting_action(earlier, home, action == "update");
+    if (!settings.is_on("retune")) {
+      keep_tunings(tuned, earlier);
+    }
   }
-  Paths fresh;
+  const bool has_tunings = !std::ranges::all_of(tuned.rows, &results::Row::on_cpu);
+  std::vector<results::Record> fresh;
   for (std::uint64_t i = 1; i <= processes; ++i) {
     std::cerr << "vkbench: run " << i << " of " << processes << '\n';
-    fresh.push_back(staging.path / ("run-" + std::to_string(i) + ".json"));
-    if (const ExitCode code = run_once(settings, fresh.back(), tunings); code != ExitCode::kDone) {
+    // The first of these has tuned afresh where an old tuning could not run.
+    write_file(tunings, results::to_json(fresh.empty() ? tuned : fresh.front()));
+    if (const ExitCode code = run_once(settings, output, has_tunings ? std::optional(tunings) : std::nullopt);
+        code != ExitCode::kDone) {
       return code;
     }
-    tunings = fresh.front();  // it also has the cases that the old baseline lacks
+    fresh.push_back(results::read_record(output));
   }
-  install(fresh, earlier, home);
+  install(fresh, home, action == "update");
   return ExitCode::kDone;
 }
 
@@ -144,7 +186,7 @@ ExitCode baseline(const Settings& settings) {
 Command baseline_command() {
   return {"baseline", "Create or update this device's baseline, from several runs",
           "vkbench baseline create ci --baseline baselines",
-          joined({{{"action", Kind::kArgument, "create|update", "Only update replaces a baseline"},
+          joined({{{"action", Kind::kArgument, "create|update", "Only update changes a baseline"},
                    {"scenario", Kind::kArgument, "SCENARIO", "A built-in name or a JSON file; default ci"},
                    {"baseline", Kind::kValue, "FOLDER", "Holds a folder for each device; default baselines"},
                    {"processes", Kind::kValue, "N", "Runs to keep, each in a process of its own; default 15"},

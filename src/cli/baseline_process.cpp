@@ -2,10 +2,15 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
+#include <thread>
+
+#include "measure/interrupt.h"
 
 #ifdef _WIN32
 #define NOMINMAX
@@ -72,7 +77,18 @@ int run_again(std::vector<std::string> arguments) {
     execv(program.c_str(), words.data());
     _exit(127);
   }
-  if (int status = 0; child > 0 && waitpid(child, &status, 0) == child) {
+  int status = 0;
+  pid_t ended = 0;
+  while (child > 0 && (ended = waitpid(child, &status, WNOHANG)) == 0) {
+    if (measure::interrupt_signal() != 0) {
+      kill(child, SIGTERM);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  if (const int signal = measure::interrupt_signal(); signal != 0) {
+    return 128 + signal;
+  }
+  if (child > 0 && ended == child) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
 #endif

@@ -29,6 +29,9 @@ struct Command {
   std::vector<Option> options;
   std::function<ExitCode(const Settings&)> run;
   std::vector<Command> subcommands;  // in place of options and run
+
+  /// Comes before `run`. It is called even if the flags are refused, with those that could be read.
+  std::function<void(const Settings&)> prepare;
 };
 
 /// How a flag can be written: "-n", "--size". Empty for an option that is no flag.

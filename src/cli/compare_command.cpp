@@ -8,6 +8,7 @@
 #include "report/csv.h"
 #include "report/html.h"
 #include "report/machine_formats.h"
+#include "results/identity.h"
 #include "results/json.h"
 #include "results/pattern.h"
 #include "support/error.h"
@@ -41,6 +42,7 @@ std::vector<results::Record> load(const Paths& files, const std::vector<std::str
   if (!filters.empty() && std::all_of(records.begin(), records.end(), is_empty)) {
     throw UsageError("--filter " + join(filters) + " matches no case in these files");
   }
+  results::pair_ids(records);
   return records;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/gate.h"
 
-#include <algorithm>
+#include <sstream>
 
 #include "report/machine_formats.h"
 #include "report/verdict_report.h"
@@ -25,6 +25,40 @@ void render(const results::Verdict& verdict, const std::string& format, std::ost
   } else {
     write_document(report::describe(verdict), format, out);
   }
+}
+
+void retract_verdict(const fs::path& file) {
+  std::error_code ignored;
+  if (is_stream(file) || !fs::is_regular_file(file, ignored) ||
+      fs::file_size(file, ignored) > results::kLargestFile) {
+    return;
+  }
+  const std::string format = report::verdict_format_of(read_file(file, results::kLargestFile));
+  if (format.empty()) {
+    return;
+  }
+  std::ostringstream text;
+  render({.title = "this run",
+          .decision = results::Decision::kUndecided,
+          .problems = {"The run ended before it reached a verdict; its log has the cause."}},
+         format, text);
+  AtomicFile replacement(file);
+  try {
+    replacement.write(text.str());
+    replacement.commit();
+  } catch (const UsageError&) {
+    fs::remove(link_target(file), ignored);  // the disk is full
+  }
+}
+
+/// `baseline`'s runs of the device, and `run`, with the same ids for the same cases.
+std::vector<results::Record> paired_with(results::Record& run, const BaselineRuns& baseline) {
+  std::vector<results::Record> records = baseline.runs_for(run.device);
+  records.push_back(std::move(run));
+  results::pair_ids(records);
+  run = std::move(records.back());
+  records.pop_back();
+  return records;
 }
 
 }  // namespace
@@ -53,76 +87,56 @@ results::GateRules parse_rules(const Settings& settings) {
   return rules;
 }
 
-ExitCode deliver(const results::Verdict& verdict, const Destinations& destinations, std::ostream& shown) {
+ExitCode deliver(results::Verdict verdict, bool run_failed, const Destinations& destinations,
+                 std::ostream& shown) {
+  if (run_failed && verdict.decision == results::Decision::kPass) {
+    verdict.problems.emplace_back("The run failed; its log has the cause.");
+    verdict.decision = results::Decision::kBroken;
+  }
   destinations.finish([&](const std::string& format, std::ostream& out) { render(verdict, format, out); },
                       shown);
   return static_cast<ExitCode>(verdict.decision);
 }
 
-Paths result_files(const fs::path& folder) {
-  Paths files;
-  try {
-    for (fs::recursive_directory_iterator entry(folder); entry != end(entry); ++entry) {
-      const bool hidden = entry->path().filename().string().starts_with('.');
-      if (hidden || entry.depth() > 0) {
-        entry.disable_recursion_pending();
-      }
-      if (!hidden && entry->is_regular_file() && lower_case(entry->path().extension().string()) == ".json") {
-        files.push_back(entry->path());
-      }
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw UsageError("cannot read the folder \"" + folder.string() + "\": " + error.code().message());
-  }
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
-Paths baseline_files(const Settings& settings) {
-  Paths files;
-  for (const std::string& name : settings.all("baseline")) {
-    std::error_code absent;
-    for (const fs::path& file : fs::is_directory(name, absent) ? result_files(name) : Paths{name}) {
-      // A run that counted twice would make the baseline look quieter than it is.
-      if (std::none_of(files.begin(), files.end(),
-                       [&](const fs::path& other) { return same_file(file, other); })) {
-        files.push_back(file);
-      }
+void retract_verdicts(const std::vector<std::string>& outputs) {
+  std::vector<std::string> failures;
+  for (const std::string& output : outputs) {
+    try {
+      retract_verdict(output_path(output));
+    } catch (const UsageError& error) {
+      failures.emplace_back(error.what());
     }
   }
-  return files;
+  if (!failures.empty()) {
+    throw UsageError(join(failures, "; "));
+  }
 }
 
-Gate::Gate(const Settings& settings, const Paths& protected_files,
-           const std::optional<std::string>& shown_format)
+void retract_verdict_flags(const Settings& settings) {
+  if (!settings.has("dry-run")) {
+    retract_verdicts(settings.all("verdict"));
+  }
+}
+
+Gate::Gate(const Settings& settings, BaselineRuns baseline, const std::vector<std::string>& ids,
+           const Paths& protected_files, const std::optional<std::string>& shown_format)
     : rules_(parse_rules(settings)),
+      baseline_(std::move(baseline)),
       destinations_(verdict_formats(), shown_format, settings.all("verdict"),
-                    joined<fs::path>({protected_files, baseline_files(settings)})) {
-  const std::vector<std::string> names = settings.all("baseline");
-  if (names.empty()) {
+                    joined<fs::path>({protected_files, baseline_.files()})) {
+  if (!settings.has("baseline")) {
     throw UsageError("there is nothing to check against; add --baseline FILE or --baseline FOLDER");
   }
-  for (const fs::path& file : baseline_files(settings)) {
-    const bool named = std::find(names.begin(), names.end(), file.string()) != names.end();
-    (named ? named_ : in_folders_).push_back(results::read_record(file));
-  }
-}
-
-std::vector<results::Record> Gate::baseline(const std::optional<results::Device>& device) const {
-  std::vector<results::Record> records = named_;
-  std::copy_if(in_folders_.begin(), in_folders_.end(), std::back_inserter(records),
-               [&](const results::Record& record) {
-                 return results::device_key(record.device) == results::device_key(device);
-               });
-  return records;
+  results::require_matches(rules_.thresholds, joined<std::string>({ids, baseline_.ids()}));
 }
 
 void Gate::settle_doubts(results::Record& run, const results::Remeasure& remeasure) const {
-  results::settle_doubts(run, baseline(run.device), rules_, remeasure);
+  results::settle_doubts(run, paired_with(run, baseline_), rules_, remeasure);
 }
 
-ExitCode Gate::conclude(const results::Record& run, std::ostream& shown) const {
-  return deliver(results::judge(run, baseline(run.device), rules_), destinations_, shown);
+ExitCode Gate::conclude(results::Record run, std::ostream& shown, bool run_failed) const {
+  const std::vector<results::Record> baseline = paired_with(run, baseline_);
+  return deliver(results::judge(run, baseline, rules_), run_failed, destinations_, shown);
 }
 
 }  // namespace vkbench::cli

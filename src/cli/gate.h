@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "cli/baseline_runs.h"
 #include "cli/command.h"
 #include "cli/outputs.h"
 #include "results/verdict.h"
@@ -19,36 +20,36 @@ std::vector<Format> verdict_formats();
 /// The gate's flags and --filter. Throws UsageError.
 results::GateRules parse_rules(const Settings& settings);
 
-/// Shows the verdict and writes its files.
-ExitCode deliver(const results::Verdict& verdict, const Destinations& destinations, std::ostream& shown);
+/// Shows the verdict and writes its files. A run that failed does not pass, whatever its rows say.
+ExitCode deliver(results::Verdict verdict, bool run_failed, const Destinations& destinations,
+                 std::ostream& shown);
 
-/// The JSON files in `folder` and in the folders directly below it, in order, hidden ones aside.
-Paths result_files(const std::filesystem::path& folder);
+/// Replaces each of the `outputs` that holds an earlier verdict by one that says that this run has none, so
+/// that no failure, crash or signal can leave an old pass. Other files may be inputs, and stay as they are.
+void retract_verdicts(const std::vector<std::string>& outputs);
 
-/// The files that --baseline names, which no output may overwrite.
-Paths baseline_files(const Settings& settings);
+/// A Command::prepare for the commands that measure.
+void retract_verdict_flags(const Settings& settings);
 
 class Gate {
  public:
-  /// Reads the gate's flags, --filter and every baseline file. Throws UsageError.
+  /// Reads the gate's flags and --filter, for a run with the cases `ids`. Throws UsageError.
   /// `shown_format` is that of the verdict that conclude() shows; a table by default.
-  Gate(const Settings& settings, const Paths& protected_files,
-       const std::optional<std::string>& shown_format = {});
+  Gate(const Settings& settings, BaselineRuns baseline, const std::vector<std::string>& ids,
+       const Paths& protected_files, const std::optional<std::string>& shown_format = {});
 
-  /// The files that were named, and of those in folders, the ones from this device.
-  std::vector<results::Record> baseline(const std::optional<results::Device>& device) const;
+  const BaselineRuns& baseline() const { return baseline_; }
 
   /// See results::settle_doubts().
   void settle_doubts(results::Record& run, const results::Remeasure& remeasure) const;
 
   /// Shows the verdict and writes its files.
-  ExitCode conclude(const results::Record& run, std::ostream& shown) const;
+  ExitCode conclude(results::Record run, std::ostream& shown, bool run_failed = false) const;
 
  private:
   results::GateRules rules_;
+  BaselineRuns baseline_;
   Destinations destinations_;
-  std::vector<results::Record> named_;
-  std::vector<results::Record> in_folders_;
 };
 
 }  // namespace vkbench::cli

@@ -21,31 +21,33 @@ bool is_gated(const Settings& settings) {
 
 ExitCode measure_alone(Request request) {
   const Settings settings = request.settings;
+  BaselineRuns baseline(settings);
+  const std::vector<std::string> ids = is_gated(settings) ? request.jobs.ids() : std::vector<std::string>{};
   std::vector<Request> sides;
   sides.push_back(std::move(request));
-  Run run(std::move(sides), is_gated(settings));
+  Run run(std::move(sides), is_gated(settings), baseline.files());
   std::optional<Gate> gate;
   if (is_gated(settings)) {
-    gate.emplace(settings, run.files());
+    gate.emplace(settings, std::move(baseline), ids, run.files());
   }
   if (!run.open()) {
     return ExitCode::kDone;
   }
   if (gate && !settings.has("tunings")) {
-    for (const results::Record& earlier : gate->baseline(run.device())) {
-      run.take_tunings(earlier);
-    }
+    run.take_tunings(gate->baseline().runs_for(run.device()));
   }
   run.measure();
   if (gate && run.records().front().run.complete) {
     gate->settle_doubts(run.records().front(),
-                        [&](const std::set<std::string>& ids) { return run.measure_again(ids); });
+                        [&](const std::set<std::string>& doubtful) { return run.measure_again(doubtful); });
   }
   // Standard output stays one document if it is not a table.
   std::ostream& shown =
       lower_case(settings.one("format").value_or("table")) == "table" ? std::cout : std::cerr;
-  return run.finish(
-      [&] { return gate ? gate->conclude(run.records().front(), shown << '\n') : ExitCode::kDone; });
+  return run.finish([&](bool run_failed) {
+    return gate ? gate->conclude(std::move(run.records().front()), shown << '\n', run_failed)
+                : ExitCode::kDone;
+  });
 }
 
 }  // namespace
@@ -59,9 +61,13 @@ std::vector<Option> run_options() {
 
 Command command_for(const Measuring& measuring) {
   return {
-      measuring.name, measuring.summary, measuring.example,
-      joined({measuring.options, run_options(), output_options(), gate_options(), device_options()}),
-      [request = measuring.request](const Settings& settings) { return measure_alone(request(settings)); }};
+      .name = measuring.name,
+      .summary = measuring.summary,
+      .example = measuring.example,
+      .options =
+          joined({measuring.options, run_options(), output_options(), gate_options(), device_options()}),
+      .run = [request = measuring.request](const Settings& given) { return measure_alone(request(given)); },
+      .prepare = retract_verdict_flags};
 }
 
 }  // namespace vkbench::cli

@@ -16,7 +16,7 @@
 namespace vkbench::cli {
 namespace {
 
-std::vector<std::string> listed(const std::vector<Format>& formats, std::string Format::*field) {
+std::vector<std::string> listed(const std::vector<Format>& formats, std::string Format::* field) {
   std::vector<std::string> values;
   for (const Format& format : formats) {
     if (!(format.*field).empty()) {

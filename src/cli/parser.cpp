@@ -63,23 +63,30 @@ ExitCode parse_and_run(const Command& program, const std::string& version, int a
       declared[option.name] = declare(app, option);
     }
   }
+  std::string refusal;
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitCode::kDone;
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + "; see " + path + " --help");
-  }
-  if (!command->run) {
-    std::cerr << app.help();
-    return ExitCode::kUsage;
+    refusal = std::string(error.what()) + "; see " + path + " --help";
   }
   Settings settings;
   for (const auto& [name, option] : declared) {
     if (option->count() > 0) {
       settings.values[name] = option->results();
     }
+  }
+  if (command->prepare) {
+    command->prepare(settings);
+  }
+  if (!refusal.empty()) {
+    throw UsageError(refusal);
+  }
+  if (!command->run) {
+    std::cerr << app.help();
+    return ExitCode::kUsage;
   }
   return command->run(settings);
 }

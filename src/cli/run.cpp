@@ -7,7 +7,6 @@
 #include <iostream>
 
 #include "cli/device_flags.h"
-#include "cli/gate.h"
 #include "cli/progress.h"
 #include "cli/version.h"
 #include "gpu/description.h"
@@ -15,6 +14,7 @@
 #include "measure/host.h"
 #include "measure/interrupt.h"
 #include "report/units.h"
+#include "results/identity.h"
 #include "results/json.h"
 #include "results/pattern.h"
 #include "support/error.h"
@@ -37,12 +37,12 @@ std::string utc_now() {
 }
 
 /// The files that no report may overwrite. Checks that the dump does not, and that it can be written.
-Paths protected_files(const Request& request) {
+Paths protected_files(const Request& request, const Paths& other_inputs) {
   const Settings& settings = request.settings;
   std::set<std::filesystem::path> inputs;
   request.jobs.each([&](const Job& job) { inputs.insert(job.what.files.begin(), job.what.files.end()); });
-  Paths files = joined<std::filesystem::path>(
-      {driver_files(settings), baseline_files(settings), {inputs.begin(), inputs.end()}});
+  Paths files =
+      joined<std::filesystem::path>({driver_files(settings), other_inputs, {inputs.begin(), inputs.end()}});
   if (request.scenario.file) {
     files.push_back(*request.scenario.file);
   }
@@ -76,7 +76,10 @@ void leave_out_what_does_not_fit(Jobs& jobs, const measure::Session& session) {
   }
 }
 
-void refuse_idle_flags(const Jobs& jobs, const Settings& settings) {
+void refuse_idle_flags(const Jobs& jobs, Settings settings) {
+  if (settings.one("pipeline-cache") == "off") {
+    settings.values.erase("pipeline-cache");  // it holds for any case, and `baseline` always gives it
+  }
   const auto none_is = [&](benchmarks::Protocol protocol) {
     return !jobs.any([&](const Job& job) { return job.protocol() == protocol; });
   };
@@ -110,10 +113,10 @@ void print_ids(const Jobs& jobs) {
   });
 }
 
-Run::Run(std::vector<Request> sides, bool is_judged)
+Run::Run(std::vector<Request> sides, bool is_judged, const Paths& inputs)
     : device_options_(parse_device_options(sides.front().settings)), journals_(sides.size()) {
   for (const Request& side : sides) {
-    files_ = joined<std::filesystem::path>({files_, protected_files(side)});
+    files_ = joined<std::filesystem::path>({files_, protected_files(side, inputs)});
   }
   for (Request& side : sides) {
     const Settings& settings = sides_.emplace_back(side.settings);
@@ -145,7 +148,7 @@ Run::Run(std::vector<Request> sides, bool is_judged)
     device_options_.pipelines.cache_folder.reset();
   }
   for (std::size_t side = 0; side < sides_.size() && settings.has("tunings"); ++side) {
-    take_tunings(results::read_record(*settings.one("tunings")), side);
+    take_tunings({results::read_record(*settings.one("tunings"))}, side);
   }
   if (const auto folder = settings.one("disassembly")) {
     prepare_folder(*folder);
@@ -185,14 +188,20 @@ bool Run::open() {
   return true;
 }
 
-void Run::take_tunings(const results::Record& earlier, std::size_t side) {
+void Run::take_tunings(std::vector<results::Record> earlier, std::size_t side) {
+  results::CurrentIds current;
+  jobs_.each([&](const Job& job) { current.add(job.id, measure::former_id_of(job.what)); });
   std::map<std::string, const results::Row*> rows;
-  for (const results::Row& row : earlier.rows) {
-    rows[row.id] = &row;
+  for (results::Record& record : earlier) {
+    current.apply_to(record);
+    for (const results::Row& row : record.rows) {
+      if (row.status == results::Status::kOk) {
+        rows[lower_case(row.id)] = &row;
+      }
+    }
   }
   jobs_ = jobs_.where([&](Job& job) {
-    if (const auto row = rows.find(job.id);
-        job.side.value_or(0) == side && row != rows.end() && row->second->status == results::Status::kOk) {
+    if (const auto row = rows.find(lower_case(job.id)); job.side.value_or(0) == side && row != rows.end()) {
       job.earlier_tuning = row->second->tuning;
     }
     return true;
@@ -233,7 +242,9 @@ void Run::run_jobs(const Jobs& jobs, const std::function<void(std::size_t, resul
                        .save =
                            [&] {
                              const std::scoped_lock lock(rows_mutex_);
-                             save();
+                             if (!records_.front().run.complete) {  // repeats add no rows
+                               save();
+                             }
                            }});
 }
 
@@ -273,7 +284,7 @@ void Run::measure() {
 std::vector<results::Record> Run::measure_again(const std::set<std::string>& ids) {
   std::set<std::string> failed;
   for (std::size_t side = 0; side < records_.size(); ++side) {
-    take_tunings(records()[side], side);
+    take_tunings({records()[side]}, side);
     for (const results::Row& row : records_[side].rows) {
       if (!row.seconds) {
         failed.insert(row.id);
@@ -333,7 +344,7 @@ ExitCode Run::conclude(int validation_findings) const {
   return ExitCode::kDone;
 }
 
-ExitCode Run::finish(const std::function<ExitCode()>& judge) {
+ExitCode Run::finish(const std::function<ExitCode(bool run_failed)>& judge) {
   const bool abandoned = session_->abandoned();
   {
     const measure::InterruptWatchdog watchdog([this] { give_up(); });
@@ -349,7 +360,7 @@ ExitCode Run::finish(const std::function<ExitCode()>& judge) {
   const bool written = write_results();
   ExitCode code = conclude(findings);
   if (measure::interrupt_signal() == 0) {
-    const ExitCode verdict = judge();
+    const ExitCode verdict = judge(code != ExitCode::kDone);
     code = code == ExitCode::kDone ? verdict : code;
   }
   code = written ? code : ExitCode::kUsage;

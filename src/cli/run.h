@@ -31,8 +31,8 @@ void print_ids(const measure::Jobs& jobs);
 class Run {
  public:
   /// One side, or two with the same cases. Refuses whatever is wrong with the flags and files, before any
-  /// device is looked for. A run that `is_judged` keeps no pipeline cache.
-  Run(std::vector<Request> sides, bool is_judged);
+  /// device is looked for. A run that `is_judged` keeps no pipeline cache. No output may be among `inputs`.
+  Run(std::vector<Request> sides, bool is_judged, const Paths& inputs = {});
 
   /// Those that it reads or writes.
   const Paths& files() const { return files_; }
@@ -44,7 +44,8 @@ class Run {
   /// Opens the devices. Returns false if this is a dry run, which is then over.
   bool open();
 
-  void take_tunings(const results::Record& earlier, std::size_t side = 0);
+  /// Of the last of the `earlier` runs that has the case.
+  void take_tunings(std::vector<results::Record> earlier, std::size_t side = 0);
   void measure();
 
   /// A results::Remeasure. Where a small case's buffers lie can move its time by several percent, so the
@@ -52,7 +53,7 @@ class Run {
   std::vector<results::Record> measure_again(const std::set<std::string>& ids);
 
   /// Writes the results, lets `judge` have its say, and gives the exit code that comes first.
-  ExitCode finish(const std::function<ExitCode()>& judge);
+  ExitCode finish(const std::function<ExitCode(bool run_failed)>& judge);
 
  private:
   void run_jobs(const measure::Jobs& jobs, const std::function<void(std::size_t, results::Row)>& keep);
@@ -75,7 +76,7 @@ class Run {
   gpu::DeviceOptions device_options_;
   std::vector<results::Record> records_;
   std::vector<results::Journal> journals_;  // the rows of each side, until records() takes them
-  std::mutex rows_mutex_;  // between the session and give_up()
+  std::mutex rows_mutex_;                   // between the session and give_up()
   std::deque<gpu::Instance> instances_;
   std::optional<measure::Session> session_;
 };

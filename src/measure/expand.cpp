@@ -248,10 +248,8 @@ Jobs expand(const Benchmark& benchmark, const Settings& settings) {
     }
     const bool sized_by_user = settings.has("size") || c.input || c.program;
     const bool only_if_it_fits = !dump && (settings.is_on("fit") || !sized_by_user);
-    jobs.push_back({.what = std::move(c),
-                    .method = method,
-                    .dump = dump,
-                    .only_if_it_fits = only_if_it_fits});
+    jobs.push_back(
+        {.what = std::move(c), .method = method, .dump = dump, .only_if_it_fits = only_if_it_fits});
   }
   return jobs;
 }

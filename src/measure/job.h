@@ -32,7 +32,7 @@ struct Job {
   benchmarks::Case what;
   Method method;
   std::optional<std::filesystem::path> dump;  // written by the first case of the run that gets that far
-  bool only_if_it_fits = false;  // leave it out, rather than report it as unsupported
+  bool only_if_it_fits = false;               // leave it out, rather than report it as unsupported
 
   /// In an A/B run, 0 or 1. A job of side 1 follows its rival, and the two take their rounds in turn.
   std::optional<std::size_t> side;

@@ -22,6 +22,17 @@ std::string id_of(const benchmarks::Case& c) {
   return id;
 }
 
+std::string former_id_of(benchmarks::Case c) {
+  const std::string id = id_of(c);
+  for (const auto& [key, value] : c.former_params) {
+    c.params.erase(key);
+    if (!results::to_string(value).empty()) {
+      c.params[key] = value;
+    }
+  }
+  return id_of(c) == id ? "" : id_of(c);
+}
+
 void Jobs::push_back(Job job) {
   const auto n = std::exchange(job.what.n, std::nullopt);
   job.id.clear();
@@ -44,6 +55,12 @@ void Jobs::each(const std::function<void(Job)>& visit) const {
   for (std::size_t index = 0; index < size(); ++index) {
     visit((*this)[index]);
   }
+}
+
+std::vector<std::string> Jobs::ids() const {
+  std::vector<std::string> all;
+  each([&](const Job& job) { all.push_back(job.id); });
+  return all;
 }
 
 bool Jobs::any(const std::function<bool(const Job&)>& holds) const {

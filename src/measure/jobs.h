@@ -13,6 +13,9 @@ namespace vkbench::measure {
 
 std::string id_of(const benchmarks::Case& c);
 
+/// Its id of version 1, if that was another; otherwise empty.
+std::string former_id_of(benchmarks::Case c);
+
 /// A list in which jobs that differ only in size share the rest, so that a long sweep takes little memory.
 class Jobs {
  public:
@@ -24,6 +27,7 @@ class Jobs {
   Job operator[](std::size_t index) const;
 
   void each(const std::function<void(Job)>& visit) const;
+  std::vector<std::string> ids() const;
   bool any(const std::function<bool(const Job&)>& holds) const;
 
   /// Those for which `keep` returns true, with the changes that it has made.

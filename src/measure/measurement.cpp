@@ -7,6 +7,7 @@
 
 #include "measure/host.h"
 #include "measure/interrupt.h"
+#include "measure/jobs.h"
 #include "measure/studies.h"
 #include "measure/tuner.h"
 #include "results/statistics.h"
@@ -36,6 +37,7 @@ constexpr double kLevel = 0.01;  // a stretch that gains less than this on the l
 results::Row blank_row(const Job& job) {
   const benchmarks::Case& c = job.what;
   return {.id = job.id,
+          .former_id = former_id_of(c),
           .benchmark = c.benchmark->name,
           .variant = c.variant->name,
           .type = c.type,

@@ -45,8 +45,8 @@ class Measurement {
   std::unique_ptr<Runner> runner_;
   double sample_cost_ = 0;  // the host's seconds for a sample, with all that goes with it
   double spent_ = 0;
-  std::vector<double> speeds_;      // of the device in each round, as a share of its best
-  std::vector<double> clocks_;      // the shaders', after the first rounds of arithmetic
+  std::vector<double> speeds_;  // of the device in each round, as a share of its best
+  std::vector<double> clocks_;  // the shaders', after the first rounds of arithmetic
   results::Rounds rounds_;
   std::vector<double> walls_;
 };

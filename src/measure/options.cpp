@@ -75,7 +75,7 @@ std::vector<Option> options_of(const benchmarks::Benchmark& benchmark) {
   if (benchmark.check_input != nullptr) {
     own.push_back(
         {"input", Kind::kValue, "FILE", "Your own data: .npy, or raw little-endian values of one --type"});
-    own.push_back({"dump", Kind::kValue, "FILE", "Save the output of the first variant, in the same form"});
+    own.push_back({"dump", Kind::kValue, "FILE", "Save the output of the first case, in the same form"});
   }
   for (Option option : common_options()) {
     if (option.name == "tune" && tunings.empty()) {

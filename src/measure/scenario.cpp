@@ -6,6 +6,7 @@
 #include "benchmarks/sweep.h"
 #include "measure/expand.h"
 #include "measure/options.h"
+#include "results/pattern.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -140,6 +141,18 @@ Jobs expand(const Scenario& scenario, const Settings& overrides) {
     } catch (const UsageError& error) {
       throw UsageError(entry.place + ": " + error.what());
     }
+  }
+  // Thresholds are written for the scenario's own cases, which flags may have replaced.
+  if (std::ranges::any_of(scenario.thresholds, [](const auto& rule) { return rule.pattern != "*"; })) {
+    std::vector<std::string> known = jobs.ids();
+    for (std::size_t i = 0; may_collide && i < scenario.entries.size(); ++i) {
+      const Scenario::Entry& entry = scenario.entries[i];
+      at(entry.place, [&] {
+        std::ranges::copy(expand(*entry.benchmark, overridden(scenario, entry, {})).ids(),
+                          std::back_inserter(known));
+      });
+    }
+    at("scenario \"" + scenario.name + '"', [&] { results::require_matches(scenario.thresholds, known); });
   }
   choose(jobs, overrides, "variant", [](const Job& job) { return job.what.variant->name; });
   choose(jobs, overrides, "type", [](const Job& job) { return job.what.type; });

@@ -174,8 +174,9 @@ void Session::close_window(Run& run) {
        finished.splice(finished.begin(), run.window, run.window.begin())) {
     const Active& active = run.window.front();
     run.observer.progress(run.done(), active.job().id);
-    if (results::Row row; !active.job().stands_in &&
-                          attempt(run, active.index, [&] { row = active.measurement->finish(options_, !dumped_); })) {
+    if (results::Row row; !active.job().stands_in && attempt(run, active.index, [&] {
+          row = active.measurement->finish(options_, !dumped_);
+        })) {
       dumped_ = true;
       row.details["milliseconds_taken"] = std::int64_t{std::llround(1e3 * run.taken[active.index])};
       run.observer.keep(active.index, std::move(row));

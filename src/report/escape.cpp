@@ -14,15 +14,19 @@ bool among(char c, std::string_view set) { return set.find(c) != std::string_vie
 
 std::string printable(std::string_view text) {
   std::string line(text);
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  std::replace_if(line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   const bool ascii = std::all_of(line.begin(), line.end(), [](unsigned char c) { return c < 0x80; });
   return ascii ? line : results::valid_utf8(line);
 }
 
 std::string escape_xml(std::string_view text) {
+  std::string line = printable(text);
+  // U+FFFE and U+FFFF are valid UTF-8, but XML forbids them. They become U+FFFD.
+  for (std::size_t at = 0; (at = line.find("\xef\xbf", at)) != std::string::npos; at += 3) {
+    line[at + 2] = among(line[at + 2], "\xbe\xbf") ? '\xbd' : line[at + 2];
+  }
   std::string escaped;
-  for (const char c : printable(text)) {
+  for (const char c : line) {
     escaped += among(c, "&<>\"'") ? "&#" + std::to_string(c) + ";" : std::string(1, c);
   }
   return escaped;

@@ -55,9 +55,10 @@ Table::Line line_for(const CaseVerdict& each) {
 }
 
 std::string test_case(const std::string& name, const std::string& element, const std::string& message) {
-  const std::string content = element == "system-out"
-                                  ? "<system-out>" + escape_xml(message) + "</system-out>"
-                                  : fmt::format(R"(<{} message="{}"/>)", element, escape_xml(message));
+  // GitLab shows an element's body, and other tools its message.
+  const std::string content = fmt::format(
+      fmt::runtime(element == "system-out" ? "<{0}>{1}</{0}>" : R"(<{0} message="{1}">{1}</{0}>)"), element,
+      escape_xml(message));
   return fmt::format("    <testcase classname=\"vkbench.{}\" name=\"{}\">{}</testcase>\n",
                      escape_xml(name.substr(0, name.find('/'))), escape_xml(name), content);
 }
@@ -121,8 +122,8 @@ std::string to_junit(const Verdict& verdict) {
   for (const CaseVerdict& each : verdict.cases) {
     std::vector<std::string> message{to_string(each.finding), notes(each)};
     if (each.change) {
-      message[0] +=
-          fmt::format(": time {} ({})", change_text(each.change->estimate), interval_text(*each.change));
+      message[0] += fmt::format(": time {} ({}), limit {:g}%", change_text(each.change->estimate),
+                                interval_text(*each.change), each.threshold * 100);
     }
     std::erase(message, "");
     ++counts[junit_element(each)];
@@ -136,6 +137,19 @@ std::string to_junit(const Verdict& verdict) {
 )",
                      escape_xml(verdict.title), verdict.cases.size() + (verdict.problems.empty() ? 0 : 1),
                      counts["failure"], counts["error"], counts["skipped"], body);
+}
+
+std::string verdict_format_of(std::string_view text) {
+  if (text.starts_with("<?xml") && text.contains("<testcase classname=\"vkbench.")) {
+    return "junit";
+  }
+  if (text.starts_with('{') && text.contains("\n  \"decision\": ") && text.contains("\"baseline_runs\"")) {
+    return "json";
+  }
+  if (text.starts_with("## Verdict for ")) {
+    return "markdown";
+  }
+  return text.starts_with("Verdict for ") ? "table" : "";
 }
 
 }  // namespace vkbench::report

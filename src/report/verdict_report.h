@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "report/document.h"
 #include "results/verdict.h"
@@ -14,5 +15,8 @@ std::string to_string(results::Decision decision);
 Document describe(const results::Verdict& verdict);
 
 std::string to_junit(const results::Verdict& verdict);
+
+/// The format in which `text` is a verdict of ours: "table", "markdown", "json" or "junit". Otherwise empty.
+std::string verdict_format_of(std::string_view text);
 
 }  // namespace vkbench::report

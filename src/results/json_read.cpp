@@ -192,6 +192,7 @@ void read_measurement(const Node& node, Row& row) {
 
 Row read_row(const Node& node) {
   Row row{.id = std::string(trim(node["id"].required().text())),
+          .former_id = node["former_id"].text(),
           .benchmark = node["benchmark"].required().name(),
           .variant = node["variant"].name(),
           .type = node["type"].name(),
@@ -239,7 +240,9 @@ Run read_run(const Node& node) {
   Run run{.started = node["started"].text(),
           .label = node["label"].text(),
           .scenario = node["scenario"].text(),
-          .complete = node["complete"].required().flag()};
+          .complete = node["complete"].required().flag(),
+          .id_version = node["id_version"].whole(1),
+          .baseline_run = node["baseline_run"].whole(0)};
   const Node thresholds = node["thresholds"];
   for (const Node& entry : thresholds.elements()) {
     if (entry["percent"].required().number() <= 0) {
@@ -310,8 +313,7 @@ void blank_samples(std::string& text) {
     const std::string_view numbers(&text[at], std::strspn(&text[at], "[]0123456789.eE+-, \t\r\n"));
     const std::size_t open = numbers.find('[');
     if (const std::size_t close = numbers.rfind(']'); open < close && close != std::string_view::npos) {
-      std::replace_if(
-          &text[at + open + 1], &text[at + close], [](char c) { return c != '\n'; }, ' ');
+      std::replace_if(&text[at + open + 1], &text[at + close], [](char c) { return c != '\n'; }, ' ');
     }
   }
 }

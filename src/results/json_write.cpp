@@ -65,6 +65,9 @@ OrderedJson encode_rate(const Row& row) {
 OrderedJson encode(const Row& row) {
   OrderedJson json;
   json["id"] = row.id;
+  if (!row.former_id.empty()) {
+    json["former_id"] = row.former_id;
+  }
   json["benchmark"] = row.benchmark;
   json["variant"] = row.variant;
   json["type"] = row.type;
@@ -104,6 +107,12 @@ OrderedJson encode(const Row& row) {
 OrderedJson encode(const Run& run) {
   OrderedJson json{
       {"started", run.started}, {"label", run.label}, {"scenario", run.scenario}, {"complete", run.complete}};
+  if (run.id_version > 1) {
+    json["id_version"] = run.id_version;
+  }
+  if (run.baseline_run > 0) {
+    json["baseline_run"] = run.baseline_run;
+  }
   for (const Threshold& threshold : run.thresholds) {
     json["thresholds"].push_back(
         {{"cases", threshold.pattern}, {"percent", rounded(threshold.fraction * 100)}});

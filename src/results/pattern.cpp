@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "results/identity.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -41,7 +42,10 @@ std::string delimited(std::string_view text) {
 }  // namespace
 
 bool matches(std::string_view pattern, std::string_view id) {
-  return matches_whole("*" + delimited(pattern) + "*", delimited(id));
+  const auto matches_as = [&](std::string_view spelling) {
+    return matches_whole("*" + delimited(spelling) + "*", delimited(id));
+  };
+  return matches_as(pattern) || matches_as(canonical_id(std::string(pattern)));
 }
 
 bool selected(const std::vector<std::string>& filters, std::string_view id) {
@@ -76,6 +80,16 @@ Threshold parse_threshold(std::string_view text) {
     return {"*", parse_percentage(text)};
   }
   return {std::string(trim(text.substr(0, sign))), parse_percentage(text.substr(sign + 1))};
+}
+
+void require_matches(const std::vector<Threshold>& thresholds, const std::vector<std::string>& ids) {
+  for (const Threshold& threshold : thresholds) {
+    const auto is_match = [&](const std::string& id) { return matches(threshold.pattern, id); };
+    if (!ids.empty() && std::ranges::none_of(ids, is_match)) {
+      throw UsageError("the threshold pattern \"" + threshold.pattern +
+                       "\" matches no case; their ids are like " + ids.front());
+    }
+  }
 }
 
 std::optional<std::string> known_failure(const Run& run, std::string_view id) {

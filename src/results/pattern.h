@@ -12,7 +12,7 @@ namespace vkbench::results {
 
 /// Whether `pattern` matches a run of whole parts of `id`, in any letter case. Parts end at "/" and ",".
 /// `*` stands for any text and `?` for one character. So "scan", "u32/n=1024" and "scan/*/u32" all match
-/// "scan/shared/u32/n=1024", and "n=102" does not.
+/// "scan/shared/u32/n=1024", and "n=102" does not. A number may have any spelling, as in "n=1K".
 bool matches(std::string_view pattern, std::string_view id);
 
 /// Whether `id` passes a list of filters: it matches one of them, and none that starts with "!".
@@ -24,6 +24,10 @@ double parse_percentage(std::string_view text);
 
 /// "2%" for every case, or "PATTERN=2%". Throws UsageError.
 Threshold parse_threshold(std::string_view text);
+
+/// Throws UsageError for a pattern that matches none of `ids`, since it would leave another threshold in
+/// force.
+void require_matches(const std::vector<Threshold>& thresholds, const std::vector<std::string>& ids);
 
 /// The reason that `run` gives for expecting this case to fail, if it does.
 std::optional<std::string> known_failure(const Run& run, std::string_view id);

@@ -15,6 +15,9 @@ namespace vkbench::results {
 
 inline constexpr int kSchema = 1;
 
+/// Ids of version 1 had a number as it was typed, and left out some spellings altogether.
+inline constexpr int kIdVersion = 2;
+
 using Value = std::variant<bool, std::int64_t, double, std::string>;
 using Fields = std::map<std::string, Value>;
 
@@ -65,6 +68,7 @@ inline constexpr const char* kRepeatDeviation = "repeat_deviation";
 /// One case.
 struct Row {
   std::string id;
+  std::string former_id;  // its id of version 1, if that was another
   std::string benchmark;
   std::string variant;  // the names of those that run on the host start with "cpu-"
   std::string type;
@@ -138,6 +142,8 @@ struct Run {
   std::string label;
   std::string scenario;  // its name, without a folder; empty for a single benchmark
   bool complete = false;
+  int id_version = kIdVersion;
+  int baseline_run = 0;               // N in the file run-N.json that `baseline` wrote; otherwise 0
   std::vector<Threshold> thresholds;  // the last that matches a case applies
   std::vector<KnownFailure> known_failures;
 };

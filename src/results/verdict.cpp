@@ -41,6 +41,12 @@ std::string obstacle(const Row& before, const Row& now) {
     return fmt::format("the workload changed from revision {} ({}) to {} ({}); update the baseline",
                        before.revision, before.unit, now.revision, now.unit);
   }
+  // Calibration changes the work by way of the tuning. Otherwise the two rates count different things.
+  if (before.work != now.work && before.tuning == now.tuning) {
+    return fmt::format("the work count changed from {} to {}, and the time by {:+.1f}%; update the baseline",
+                       before.work, now.work,
+                       100 * (now.seconds.value().median / before.seconds.value().median - 1));
+  }
   if (before.timer != now.timer) {
     return fmt::format("the timer changed from {} to {}", before.timer, now.timer);
   }
@@ -186,7 +192,7 @@ class Judge {
 
   const Record& run_;
   const GateRules& rules_;
-  std::vector<Threshold> thresholds_;  // the last that matches applies
+  std::vector<Threshold> thresholds_;    // the last that matches applies
   std::map<std::string, Rows> earlier_;  // the baseline's measurements, by id in lower case
   std::map<std::string, Peers> peers_;
   int tested_ = 0;
@@ -216,6 +222,18 @@ std::vector<std::string> other_changes(const Record& run, const std::vector<Reco
   return {changes.begin(), changes.end()};
 }
 
+/// The most that any case has. After a partial update, different cases are in different files.
+std::size_t count_runs(const std::vector<Record>& baseline) {
+  std::map<std::string, std::size_t> counts;
+  std::size_t most = 0;
+  for (const Record& record : baseline) {
+    for (const Row& row : record.rows) {
+      most = std::max(most, ++counts[lower_case(row.id)]);
+    }
+  }
+  return most;
+}
+
 Decision decide(const Verdict& verdict) {
   Finding worst = verdict.problems.empty() ? Finding::kSame : Finding::kInconclusive;
   for (const CaseVerdict& each : verdict.cases) {
@@ -237,7 +255,8 @@ Decision decide(const Verdict& verdict) {
 }  // namespace
 
 Verdict judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules) {
-  Verdict verdict{.title = run.title(), .decision = Decision::kUndecided, .baseline_runs = baseline.size()};
+  Verdict verdict{
+      .title = run.title(), .decision = Decision::kUndecided, .baseline_runs = count_runs(baseline)};
   const auto foreign = std::find_if(baseline.begin(), baseline.end(), [&](const Record& old) {
     return !rules.any_device && device_key(old.device) != device_key(run.device);
   });

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <set>
 #include <string>
 
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace vkbench {
@@ -27,7 +29,7 @@ class CountParser {
     if (rest_.size() > 1 && rest_[0] == '0' && rest_[1] >= '0' && rest_[1] <= '9') {
       fail("starts with a zero, which is ambiguous; commas separate values, so write 1024 and not 1,024");
     }
-    std::uint64_t value = whole();
+    std::uint64_t value = whole(take("0x") ? 16 : 10);
     value = take("^") ? power(value, whole()) : scaled(value);
     if (take("+")) {
       value = add(value, whole());
@@ -54,9 +56,9 @@ class CountParser {
     return found;
   }
 
-  std::uint64_t whole() {
+  std::uint64_t whole(int base = 10) {
     std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value, base);
     if (error != std::errc{}) {
       error == std::errc::result_out_of_range ? overflow() : malformed();
     }
@@ -165,6 +167,22 @@ std::vector<std::uint64_t> parse_counts(std::string_view name, std::string_view 
   std::set<std::uint64_t> seen;
   std::erase_if(values, [&](std::uint64_t value) { return !seen.insert(value).second; });
   return values;
+}
+
+std::optional<std::string> canonical_number(const std::string& text) {
+  std::optional<std::string> spelling;
+  try {
+    const double value = evaluate(text, {}) + 0.0;  // which turns -0 into 0
+    const bool whole = value == std::floor(value) && std::abs(value) <= 0x1p64;
+    spelling = whole ? fmt::format("{:.0f}", value) : fmt::to_string(value);
+    if (whole && std::abs(value) >= 0x1p53) {  // a double has lost the last digits
+      const std::string sign = value < 0 ? "-" : "";
+      spelling = sign + std::to_string(CountParser("", trim(text).substr(sign.size())).parse());
+    }
+    return spelling;
+  } catch (const UsageError&) {
+    return spelling;
+  }
 }
 
 double parse_seconds(std::string_view name, std::string_view text) {

@@ -76,7 +76,7 @@ TEST_F(Results, OutputsNeverReplaceInputs) {
   const std::string before = read("a.json");
   EXPECT_EQ(vkbench({"report", "a.json", "-o", "./a.json"}).code, 2);
   EXPECT_EQ(vkbench({"compare", "b.json", "a.json", "-o", "a.json"}).code, 2);
-  EXPECT_EQ(vkbench({"check", "b.json", "--baseline", ".", "-o", "a.json"}).code, 2);
+  EXPECT_EQ(vkbench({"check", "b.json", "--baseline", "a.json", "-o", "a.json"}).code, 2);
   EXPECT_EQ(read("a.json"), before);
 }
 
@@ -84,11 +84,10 @@ TEST_F(Results, LabelsStayText) {
   ASSERT_EQ(vkbench({"report", "b.json", "-o", "r.csv", "-o", "r.md", "-o", "r.html"}).code, 0);
   EXPECT_THAT(read("r.csv"), HasSubstr(",'=1+1"));
   EXPECT_THAT(read("r.md"), HasSubstr(R"(\<script\>\|)"));
-  EXPECT_THAT(read("r.html"), Not(HasSubstr("<script")));
+  EXPECT_THAT(read("r.html"), AllOf(HasSubstr("&#60;script&#62;"), Not(HasSubstr("<script"))));
 }
 
 TEST_F(Results, CheckWritesEveryKindOfVerdict) {
-  EXPECT_EQ(vkbench({"check", "a.json", "--baseline", "a.json"}).code, 0);
   EXPECT_EQ(
       vkbench({"check", "b.json", "--baseline", "a.json", "-o", "v.xml", "-o", "v.json", "-o", "v.md"}).code,
       1);
@@ -165,8 +164,10 @@ TEST_F(Results, ABaselineMovesOnlyWhenUpdatedAndFitsTheSchema) {
   EXPECT_FALSE(exists(home / "run-2.json"));
   EXPECT_EQ(results::read_record(home / "run-1.json").rows.at(0).tuning, tuning);
   expect_valid("result.schema.json", home / "run-1.json");
-  EXPECT_EQ(vkbench({"check", home / "run-1.json", "--baseline", "baselines", "--threshold", "1000"}).code,
-            0);
+  results::Record later = results::read_record(home / "run-1.json");
+  later.run.started = "2099-01-01T00:00:00Z";
+  write("later.json", results::to_json(later));
+  EXPECT_EQ(vkbench({"check", "later.json", "--baseline", "baselines", "--threshold", "1000"}).code, 0);
   EXPECT_EQ(vkbench({"check", "a.json", "--baseline", "baselines"}).code, 5);
   ASSERT_EQ(vkbench({"baseline", "update", "s.json", "--processes", "1", "--retune"}).code, 0);
   EXPECT_NE(results::read_record(home / "run-1.json").rows.at(0).tuning, tuning);

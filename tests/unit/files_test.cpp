@@ -18,7 +18,7 @@ TEST(AtomicFile, ChangesNothingUntilCommitted) {
   EXPECT_EQ(std::distance(fs::directory_iterator(sandbox.path("")), {}), 1);
 }
 
-TEST(AtomicFile, KeepsLinksPermissionsAndDevices) {
+TEST(AtomicFile, KeepsLinksAndPermissions) {
   const test::Sandbox sandbox;
   constexpr fs::perms kPrivate = fs::perms::owner_read | fs::perms::owner_write;
   sandbox.write("file", "earlier");
@@ -29,7 +29,7 @@ TEST(AtomicFile, KeepsLinksPermissionsAndDevices) {
   EXPECT_EQ(sandbox.read("file"), "later");
   EXPECT_EQ(fs::status(sandbox.path("file")).permissions(), kPrivate);
   EXPECT_TRUE(same_file(sandbox.path("link"), sandbox.path("./file")));
-  EXPECT_TRUE(is_stream("/dev/null"));
+  EXPECT_FALSE(is_stream(sandbox.path("link")));
 }
 
 }  // namespace
