@@ -60,7 +60,8 @@ add_value() {
     --serial) export ANDROID_SERIAL=$value && return ;;
     --executable) executable=$value && return ;;
     --label) arguments+=("$prefix$value") && return ;;
-    --dump | --verdict) outputs+=("$value") ;;
+    --dump) outputs+=("$value") ;;
+    --verdict) outputs+=("$value") && inputs+=("$value") ;; # so that a failed run retracts the earlier one
     --output) if [[ ${arguments[0]:-} == ab ]]; then outputs+=("${value%.*}".{a,b}."${value##*.}"); else outputs+=("$value"); fi ;;
     --disassembly) disassembly=$value ;;
     --baseline) inputs+=("$value") && baselines=$value ;;
