@@ -131,8 +131,10 @@ void add_to_id(Point& point, const std::string& key, const Option& option, const
   const bool is_macro = option.name == "define";
   const bool is_variable = option.name == "constant" || option.name == "let";
   const auto number = is_file ? std::nullopt : is_macro ? canonical_literal(value) : canonical_number(value);
-  // A value that follows from others, as `n / 4` does, tells no two cases apart.
-  if (is_swept || is_macro || (is_variable && number)) {
+  // A variable's formula, or a constant that only passes a variable on, tells no two cases apart.
+  const bool is_name =
+      std::ranges::all_of(value, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+  if (is_swept || is_macro || (is_variable && number) || (option.name == "constant" && !is_name)) {
     point.params[key] = in_id(number.value_or(typed));
   }
   const bool was_plain = value == "true" || value == "false" ||

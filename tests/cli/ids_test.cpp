@@ -51,6 +51,8 @@ TEST(CanonicalNumber, IsTheSameForEverySpellingAndExact) {
 
 TEST_F(CaseIds, ANumberIsNamedByItsValue) {
   EXPECT_EQ(parts("-c K=0x400 --let a=1k --let b=true --let c=.50 --let d=n/4"), "/a=1024/b=1/c=0.5/k=1024");
+  EXPECT_EQ(parts("-c K=n/4"), "/k=n:4");
+  EXPECT_EQ(parts("-c K=n"), "");
   EXPECT_EQ(parts("--grid 1K,2K --filter grid=0x400"), "/grid=1024");
   expect_refusal(line + "-c K=1K,0x400", 2, "listed twice");
 }
