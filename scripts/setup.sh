@@ -8,7 +8,7 @@ build_packages=(ninja-build glslang-tools libvulkan-dev libvulkan-volk-dev libcl
   nlohmann-json3-dev libtbb-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev libvulkan1
   mesa-vulkan-drivers)
 test_packages=(libgtest-dev libgmock-dev vulkan-validationlayers spirv-headers python3-jsonschema dpkg-dev file man-db zsh
-  bsdutils)
+  bsdutils strace)
 
 # as_root COMMAND...
 as_root() {
