@@ -27,6 +27,7 @@ constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 48U;
 
 std::vector<const Variant*> chosen_variants(const Benchmark& benchmark, const Settings& settings) {
   std::vector<std::string> names;
+  names.reserve(benchmark.variants.size());
   for (const Variant& variant : benchmark.variants) {
     names.push_back(variant.name);
   }
@@ -222,7 +223,7 @@ std::vector<std::string> tunable_keys(const Benchmark& benchmark, const Settings
 }
 
 std::string tuning_key(const std::string& setting) {
-  if (setting.find('=') == std::string::npos) {
+  if (!setting.contains('=')) {
     throw UsageError("tune: \"" + setting + "\" is not KEY=VALUE, such as local_size=64");
   }
   std::string key = lower_case(split(setting, '=').front());

@@ -75,7 +75,7 @@ std::vector<Sensor> find_sensors() {
     for (const auto& entry : fs::directory_iterator(folder, absent)) {
       const std::string name = lower_case(field(entry.path() / name_file));
       const std::array words{"gpu", "g3d", "mali", "nouveau"};
-      const auto in_name = [&](const char* word) { return name.find(word) != std::string::npos; };
+      const auto in_name = [&](const char* word) { return name.contains(word); };
       if (!field(entry.path() / reading).empty()) {
         sensors.push_back({entry.path() / reading, std::any_of(words.begin(), words.end(), in_name)});
       }
@@ -139,7 +139,7 @@ std::optional<double> temperature() {
   std::optional<double> hottest;
   for (const Sensor& sensor : sensors) {
     // Phones list voltages and unplugged sensors among their thermal zones.
-    if (const double degrees = std::atof(field(sensor.reading).c_str()) / 1000;
+    if (const double degrees = std::strtod(field(sensor.reading).c_str(), nullptr) / 1000;
         degrees > 5 && degrees < 150) {
       hottest = std::max(hottest.value_or(0), degrees);
     }

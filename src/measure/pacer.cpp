@@ -10,17 +10,11 @@ namespace {
 constexpr double kShortestYardstick = 0.0007;
 constexpr double kCheckInterval = 0.01;
 constexpr double kLoadSeconds = 0.01;
-constexpr double kLongestRecovery = 3;
-constexpr double kLastStepOfRecovery = 0.5;
 constexpr double kCollapse = 1.1;  // times the yardstick's best
 
 }  // namespace
 
-Pacer::Pacer(Load load, bool timestamps)
-    : load_(std::move(load)),
-      timestamps_(timestamps),
-      patience_with_dips_(kLastStepOfRecovery),
-      patience_with_collapses_(kLongestRecovery) {
+Pacer::Pacer(Load load, bool timestamps) : load_(std::move(load)), timestamps_(timestamps) {
   // The wall clock needs a yardstick that dwarfs the cost of submitting it.
   const double shortest = timestamps_ ? kShortestYardstick : kLoadSeconds;
   while ((best_ = measure()) < shortest && groups_ < BusyKernel::kMostGroups / 64) {

@@ -28,6 +28,9 @@ class Pacer {
   double speed() const { return fastest_ / latest_; }
 
  private:
+  static constexpr double kLongestRecovery = 3;
+  static constexpr double kLastStepOfRecovery = 0.5;
+
   double measure();
   double tolerance() const { return timestamps_ ? 1.025 : 1.05; }
 
@@ -40,8 +43,8 @@ class Pacer {
   // Seconds of load without a gain before a lower speed is accepted. Boost clocks come and go by a few
   // percent whatever the load, and giving up on those must not use up the patience for a clock that has
   // collapsed.
-  double patience_with_dips_;
-  double patience_with_collapses_;
+  double patience_with_dips_ = kLastStepOfRecovery;
+  double patience_with_collapses_ = kLongestRecovery;
   WallClock since_check_;
 };
 

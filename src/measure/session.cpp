@@ -100,7 +100,7 @@ void Session::run(const Jobs& jobs, const Observer& observer) {
       }
     }
   } catch (const Interrupted&) {
-    // The rows so far are the result.
+    return;  // the rows so far are the result
   } catch (const UsageError&) {
     observer.save();
     throw;

@@ -73,13 +73,13 @@ std::vector<results::Phase> time_phases(Bench& bench, Runner& runner, const gpu:
 
 bool scales_with_iterations(Bench* bench, const Job& job, const benchmarks::Plan& plan, double seconds) {
   constexpr double kShortest = 0.004;
-  constexpr int kAttempts = 12;  // a disturbance can only make a run slower
+  constexpr int kTries = 12;  // a disturbance can only make a run slower
   if (plan.half_operation.empty() || (seconds < kShortest && job.what.n)) {
     return true;
   }
   const benchmarks::Plan half{.operation = plan.half_operation};
   const std::unique_ptr<Runner> runner = make_runner(bench, job, half);
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  for (int attempt = 0; attempt < kTries; ++attempt) {
     bench->hold_speed();
     if (runner->sample().seconds < 0.85 * seconds) {
       return true;

@@ -8,7 +8,7 @@
 namespace vkbench::report {
 namespace {
 
-bool among(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool among(char c, std::string_view set) { return set.contains(c); }
 
 }  // namespace
 

@@ -72,7 +72,7 @@ std::string markup(const Table& given) {
 
 std::vector<Block> figures(const std::vector<results::Profile>& runs) {
   std::vector<Block> blocks{Heading{"Peak rates"}, peak_bars(runs)};
-  if (const Figure charts = size_charts(runs); charts.html.find("<svg") != std::string::npos) {
+  if (const Figure charts = size_charts(runs); charts.html.contains("<svg")) {
     blocks.insert(blocks.end(), {Heading{"Rate against size"}, charts});
   }
   Table table{{{"run"}, {"benchmark"}, {"the device is faster"}, {"sizes compared"}}};

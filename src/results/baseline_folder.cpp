@@ -51,7 +51,7 @@ std::vector<Record> own_runs(const fs::path& folder) {
   std::map<int, Record> named;
   for (const fs::path& file : entries_of(folder)) {
     const std::string name = file.filename().string();
-    const int number = name.starts_with("run-") && name.size() < 18 ? std::atoi(&name[4]) : 0;
+    const int number = name.starts_with("run-") ? static_cast<int>(std::strtol(&name[4], nullptr, 10)) : 0;
     if (number > 0 && name == run_name(number) && fs::is_regular_file(file)) {
       named.emplace(number, read_record(file));
     }

@@ -19,7 +19,7 @@ std::string device_key(const std::optional<Device>& device) {
       name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, ' ');
   std::string key;
   for (const std::string& word : split(name, ' ')) {
-    if (!word.empty() && word.find('.') == std::string::npos) {
+    if (!word.empty() && !word.contains('.')) {
       key += word + "-";
     }
   }

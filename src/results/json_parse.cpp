@@ -58,7 +58,7 @@ Json parse_json(std::string_view text, Author author) {
   if (trim(text).empty()) {
     throw UsageError("the file is empty");
   }
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+  if (text.substr(0, 4).contains('\0')) {
     throw UsageError("it is UTF-16 or binary; save it as UTF-8, or write it with -o and not with >");
   }
   check_structure(text, author);

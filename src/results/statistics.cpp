@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace vkbench::results {
@@ -11,7 +12,7 @@ namespace {
 /// median at 95%. The number of values below the median is binomial with p = 1/2.
 std::size_t droppable(std::size_t count) {
   const auto n = static_cast<double>(count);
-  double log_chance = -n * std::log(2.0);
+  double log_chance = -n * std::numbers::ln2;
   double tail = std::exp(log_chance);
   for (std::size_t below = 1;; ++below) {
     const auto k = static_cast<double>(below);

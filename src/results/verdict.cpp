@@ -280,7 +280,7 @@ Verdict judge(const Record& run, const std::vector<Record>& baseline, const Gate
                    [](const CaseVerdict& each) { return each.gated && each.rate && each.baseline_rate; })) {
     verdict.problems.emplace_back("The run and the baseline have no gated case in common.");
   }
-  if (lower_case(driver_name(run)).find(lower_case(rules.expected_driver)) == std::string::npos) {
+  if (!lower_case(driver_name(run)).contains(lower_case(rules.expected_driver))) {
     verdict.problems.push_back(fmt::format(R"(The driver is "{}", and "{}" was expected.)", driver_name(run),
                                            rules.expected_driver));
   }

@@ -155,7 +155,7 @@ std::uint64_t parse_count(std::string_view name, std::string_view text, Bounds b
 std::vector<std::uint64_t> parse_counts(std::string_view name, std::string_view text, Bounds bounds) {
   std::vector<std::uint64_t> values;
   for (const std::string& item : split(text, ',')) {
-    if (item.find("..") == std::string::npos) {
+    if (!item.contains("..")) {
       values.push_back(parse_count(name, item, bounds));
     } else {
       append_range(name, item, bounds, values);
@@ -192,7 +192,8 @@ double parse_seconds(std::string_view name, std::string_view text) {
   const double number = std::strtod(lower.c_str(), &end);
   const std::string_view unit = trim(end);
   const double seconds = unit == "ms" ? number / 1000 : number;
-  if (!(unit.empty() || unit == "s" || unit == "ms") || !(seconds > 0 && seconds <= kDay)) {
+  const bool valid = (unit.empty() || unit == "s" || unit == "ms") && seconds > 0 && seconds <= kDay;
+  if (!valid) {
     CountParser(name, text).fail("is not a time of up to a day, such as 2, 0.5s or 250ms");
   }
   return seconds;
