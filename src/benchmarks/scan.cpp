@@ -82,7 +82,7 @@ Needs scan_needs(const Case& c) {
   if (c.variant->protocol == Protocol::kHost) {
     return {.host_bytes = 2 * bytes};
   }
-  return {.largest_buffer = bytes, .device_bytes = 2 * bytes + ScanKernels::scratch_bytes(*c.n)};
+  return {.largest_buffer = bytes, .device_bytes = 2 * bytes + ScanKernels::scratch_bytes(c)};
 }
 
 void check_input(const Case& c) {

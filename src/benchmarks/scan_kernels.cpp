@@ -123,8 +123,10 @@ std::uint64_t ScanKernels::tile_elements(const Tuning& tuning) {
   return std::uint64_t{4} * tuning.at("local_size") * tuning.at("vectors");
 }
 
-std::uint64_t ScanKernels::scratch_bytes(std::uint64_t n) {
-  return (n / kSmallestTile + 2) * 2 * kStateBytes;
+std::uint64_t ScanKernels::scratch_bytes(const Case& c) {
+  const std::uint64_t pinned =
+      std::uint64_t{4} * c.pinned("local_size").value_or(kSmallestTile / 4) * c.pinned("vectors").value_or(1);
+  return (*c.n / std::min(pinned, kSmallestTile) + 2) * 2 * kStateBytes;
 }
 
 }  // namespace vkbench::benchmarks

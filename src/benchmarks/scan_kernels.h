@@ -22,8 +22,8 @@ class ScanKernels {
 
   static std::uint64_t tile_elements(const Tuning& tuning);
 
-  /// Enough for the scratch buffers of any tuning that is not pinned.
-  static std::uint64_t scratch_bytes(std::uint64_t n);
+  /// Enough for the scratch buffers of any tuning.
+  static std::uint64_t scratch_bytes(const Case& c);
 
  private:
   gpu::Dispatch dispatch(Plan& plan, const std::string& shader, std::uint64_t count,

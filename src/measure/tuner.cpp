@@ -26,14 +26,23 @@ constexpr double kHopelessIfSteady = 0.985;
 /// A software device spends seconds compiling each kernel, and its speed is of no interest in itself.
 constexpr std::size_t kSoftwareKernels = 2;
 
+/// A case declares the scratch memory of one plan. Entrants that wait may keep this much more between them,
+/// which the harness's own allowance covers.
+constexpr std::uint64_t kWaitingScratchBytes = gpu::kStagingBytes / 2;
+
 struct Entrant {
   Tuning tuning;
-  Plan plan;
+  Plan plan;  // empty, like the runner, while it waits without its memory
   std::unique_ptr<Runner> runner;
   std::vector<double> rates;  // one for each heat
   bool is_steady = false;     // long enough, by the GPU's timer, for one heat to tell
 
   double rate() const { return results::median(rates); }
+
+  void release() {
+    runner.reset();
+    plan = {};
+  }
 };
 
 std::vector<Tuning> pinned_candidates(const Job& job, const Workload& workload) {
@@ -96,9 +105,9 @@ class Race {
         break;
       }
       attempt([&] {
-        Plan plan = checked_trial(bench_.device(), workload_, tuning);
-        add_kernels(plan, kernels);
-        entrants_.push_back({tuning, std::move(plan)});
+        bench_.device().rehearse(
+            [&] { add_kernels(checked_trial(bench_.device(), workload_, tuning), kernels); });
+        entrants_.push_back({.tuning = tuning});
       });
     }
     bench_.device().pipelines().prepare(kernels);
@@ -109,7 +118,11 @@ class Race {
       return entrants_.front().tuning;
     }
     bench_.hold_speed();
-    entrants_.remove_if([&](Entrant& entrant) { return !attempt([&] { calibrate(entrant); }); });
+    entrants_.remove_if([&](Entrant& entrant) {
+      const bool runs = attempt([&] { calibrate(entrant); });
+      runs ? set_aside(entrant) : entrant.release();
+      return !runs;
+    });
     if (entrants_.empty()) {
       std::rethrow_exception(first_failure_);
     }
@@ -118,6 +131,7 @@ class Race {
       for (Entrant& entrant : entrants_) {
         if (std::ssize(entrant.rates) == heat) {
           run_heat(entrant);
+          set_aside(entrant);
         }
       }
       entrants_.remove_if([top = best().rate()](const Entrant& e) {
@@ -141,9 +155,27 @@ class Race {
     }
   }
 
+  void set_up(Entrant& entrant) {
+    entrant.release();
+    entrant.plan = workload_.trial(entrant.tuning);
+    entrant.runner = make_runner(&bench_, job_, entrant.plan);
+  }
+
+  void set_aside(Entrant& entrant) const {
+    std::uint64_t bytes = 0;
+    for (const Entrant& each : entrants_) {
+      for (const auto& buffer : each.plan.scratch) {
+        bytes += buffer->bytes();
+      }
+    }
+    if (bytes > kWaitingScratchBytes) {
+      entrant.release();
+    }
+  }
+
   void calibrate(Entrant& entrant) {
     for (bool first = true;; first = false) {
-      entrant.runner = make_runner(&bench_, job_, entrant.plan);
+      set_up(entrant);
       const auto sample = [&] { return entrant.runner->sample().seconds * entrant.plan.repeats; };
       double seconds = sample();
       if (first && seconds >= kCalibratedSeconds && workload_.doubled(entrant.tuning)) {
@@ -165,12 +197,14 @@ class Race {
         }
         return;
       }
-      entrant.runner.reset();
-      entrant.plan = workload_.trial(entrant.tuning);
     }
   }
 
-  static void run_heat(Entrant& entrant) {
+  void run_heat(Entrant& entrant) {
+    if (!entrant.runner) {
+      set_up(entrant);
+      entrant.runner->sample();  // the first touch of new memory is slow
+    }
     std::vector<double> times;
     for (const WallClock clock; times.empty() || clock.seconds() < kHeatSeconds;) {
       times.push_back(entrant.runner->sample().seconds);
