@@ -20,8 +20,9 @@ void apply_word(const std::string& word, const Variables& variables, Contents& c
     const std::string bounds = word.substr(7, word.size() - 8);
     contents.range = {evaluate(bounds.substr(0, bounds.find(',')), variables),
                       evaluate(bounds.substr(bounds.find(',') + 1), variables)};
-    contents.random = true;
+    contents.stated = contents.random = true;
   } else if (lower == "random" || lower == "zeros") {
+    contents.stated = true;
     contents.random = lower == "random";
   } else {
     std::vector<std::string> valid{"zeros", "random", "random(LOW,HIGH)"};
@@ -95,6 +96,7 @@ Contents DataFiles::open(const std::string& text, const DataLayout& layout) {
     contents.layout = Scalar::named(word).transform(DataLayout::array_of).value_or(layout);
     contents.file = word == "raw" ? std::make_shared<const ArrayFile>(folder_ / name)
                                   : std::make_shared<const ArrayFile>(folder_ / name, contents.layout);
+    contents.stated = true;
     contents.bytes = contents.file->bytes();
     contents.file_hash = hash_file(*contents.file);
   }
@@ -134,9 +136,12 @@ Source<std::byte> source_of(const Contents& contents, std::uint64_t seed) {
   };
 }
 
+std::string place_text(const DataLayout& layout, std::uint64_t offset) {
+  return layout.is_array() ? fmt::format("index {}", offset / layout.stride) : fmt::format("byte {}", offset);
+}
+
 Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte>& output,
                        const DataLayout& layout, const Tolerance& tolerance) {
-  const bool is_array = layout.is_array();
   Mismatch mismatch;
   std::vector<std::byte> wanted;
   output([&](std::uint64_t first, std::span<const std::byte> actual) {
@@ -147,9 +152,8 @@ Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte
     }
     layout.for_numbers(first, first + actual.size(), [&](std::uint64_t at, Scalar type) {
       if (!mismatch && !is_close(&wanted[at - first], &actual[at - first], type, tolerance)) {
-        mismatch = fmt::format("{} {}: expected {}, got {}", is_array ? "index" : "byte",
-                               is_array ? at / layout.stride : at, type.text(&wanted[at - first]),
-                               type.text(&actual[at - first]));
+        mismatch = fmt::format("{}: expected {}, got {}", place_text(layout, at),
+                               type.text(&wanted[at - first]), type.text(&actual[at - first]));
       }
     });
   });

@@ -24,6 +24,7 @@ struct Contents {
   DataLayout layout;
   std::shared_ptr<const ArrayFile> file;
   std::uint64_t file_hash = 0;
+  bool stated = false;  // by the user; otherwise the zeros are only a default
   bool random = false;
   std::optional<Range> range;  // otherwise floats are in [0, 1), and integers have any value
 };
@@ -56,6 +57,9 @@ struct Tolerance {
   std::optional<double> relative;  // by default it depends on the float's width
   double absolute = 0;
 };
+
+/// "index 3", or "byte 12" where the numbers are not just an array.
+std::string place_text(const DataLayout& layout, std::uint64_t offset);
 
 Mismatch check_numbers(const Source<std::byte>& expected, const Reader<std::byte>& output,
                        const DataLayout& layout, const Tolerance& tolerance);

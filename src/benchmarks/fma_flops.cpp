@@ -114,11 +114,11 @@ class FmaFlops final : public Workload {
     const FmaKernel fma = family_->kernel(plan);
     plan.work = fma.operations * items * iters;
     const gpu::Buffer* sums = &plan.allocate(device_, plan.working_set);
+    std::vector<const gpu::Buffer*> buffers{sums, fma.operands != nullptr ? fma.operands : sums};
+    buffers.resize(fma.kernel.own ? fma.kernel.own->bindings.size() : buffers.size());
     const auto dispatch = [&](std::uint32_t steps) {
-      return gpu::Dispatch{fma.kernel,
-                           divide_up(items, fma.kernel.local_size),
-                           FmaConstants{steps, items, fma.a, fma.b, fma.seed_mask},
-                           {sums, fma.operands != nullptr ? fma.operands : sums}};
+      return gpu::Dispatch{fma.kernel, divide_up(items, fma.kernel.local_size),
+                           FmaConstants{steps, items, fma.a, fma.b, fma.seed_mask}, buffers};
     };
     for (std::uint32_t done = 0; done < iters; done += chunk) {
       plan.operation.push_back(dispatch(std::min(chunk, iters - done)));

@@ -1,10 +1,14 @@
 // Runs a user's program.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
 
+#include "benchmarks/coverage.h"
 #include "benchmarks/lanes.h"
 #include "benchmarks/program.h"
+#include "gpu/audit.h"
 #include "gpu/commands.h"
 #include "gpu/own_kernel.h"
 #include "support/arithmetic.h"
@@ -21,6 +25,7 @@ Needs kernel_needs(const Case& c) {
     needs.largest_buffer = std::max(needs.largest_buffer, allocated(buffer));
     needs.device_bytes += (buffer.restored ? 2 : 1) * allocated(buffer);
     needs.host_bytes += buffer.compared && !buffer.expected ? allocated(buffer) : 0;
+    needs.host_bytes += buffer.is_output ? allocated(buffer) / 8 : 0;  // its Coverage
   }
   return needs;
 }
@@ -62,25 +67,41 @@ class OwnProgram final : public Workload {
   }
 
   void reset(const Plan& /*plan*/) override {
-    if (!checks_output()) {
-      return;
-    }
     if (!reference_.empty()) {
       run_reference();
     }
     refill();
     // Otherwise a kernel that does nothing would pass.
-    if (!mismatch([&](std::size_t i) { return reader(initial(i), program_.buffers[i].initial.bytes); })) {
+    if (checks_output() &&
+        !mismatch([&](std::size_t i) { return reader(initial(i), program_.buffers[i].initial.bytes); })) {
       throw std::runtime_error(
           "the expected output is what the buffers start with, so it checks nothing; "
           "give the inputs random contents");
     }
   }
 
-  Mismatch verify(const Plan& /*plan*/) override {
-    return mismatch(
-        [&](std::size_t i) { return reader<std::byte>(buffers_[i], program_.buffers[i].initial.bytes); });
+  Mismatch verify(const Plan& plan) override {
+    if (Mismatch found = mismatch([&](std::size_t i) { return contents_of(i); })) {
+      return found;
+    }
+    std::map<std::size_t, Coverage> outputs;
+    for (std::size_t i = 0; i < buffers_.size(); ++i) {
+      if (program_.buffers[i].is_output) {
+        outputs.try_emplace(i, program_.buffers[i].members, initial(i), contents_of(i));
+      }
+    }
+    // A number that has its initial value may have been written with it. A run from poison tells.
+    run_poisoned(
+        plan.operation, outputs, [](const auto& buffer) { return !buffer.by_kernel.loads; },
+        [&](std::size_t i) { outputs.at(i).keep_poisoned(contents_of(i)); });
+    for (const auto& [i, coverage] : outputs) {
+      require_numbers(program_.buffers[i], coverage);
+    }
+    note_shares(outputs);
+    return find_unwritten(outputs);
   }
+
+  results::Fields findings(const Plan& /*plan*/) override { return shares_; }
 
  private:
   /// Seeded by the name, so that a buffer keeps its data when others come and go.
@@ -131,10 +152,94 @@ class OwnProgram final : public Workload {
     return {kernel, divide_up(count, std::uint64_t{kWords} * kernel.local_size), count, {&original, &target}};
   }
 
+  Reader<std::byte> contents_of(std::size_t index) const {
+    return reader<std::byte>(buffers_[index], program_.buffers[index].initial.bytes);
+  }
+
+  /// Poisons the outputs that are `chosen` and may have gaps, runs the operation, and calls `inspect` for
+  /// each.
+  void run_poisoned(const gpu::Operation& operation, const std::map<std::size_t, Coverage>& outputs,
+                    bool (*chosen)(const Program::Buffer&), const std::function<void(std::size_t)>& inspect) {
+    std::vector<std::size_t> poisoned;
+    for (const auto& [i, coverage] : outputs) {
+      if (coverage.untouched() > 0 && chosen(program_.buffers[i])) {
+        poisoned.push_back(i);
+      }
+    }
+    if (poisoned.empty()) {
+      return;
+    }
+    refill();
+    for (const std::size_t i : poisoned) {
+      buffers_[i].write(buffers_[i].bytes(), poison_for(initial(i)));
+    }
+    for (const gpu::Dispatch& dispatch : operation) {
+      device_.run([&](gpu::Commands& commands) { commands.run({&dispatch, 1}); });
+    }
+    std::ranges::for_each(poisoned, inspect);
+  }
+
+  /// NaN equals NaN here, so an output of nothing else would pass any kernel that also breaks down. The same
+  /// goes for two shaders that overflow.
+  static void require_numbers(const Program::Buffer& buffer, const Coverage& coverage) {
+    const Coverage::Floats floats = coverage.floats();
+    if (buffer.compared && floats.finite == 0 && floats.nan + floats.infinite > 0 &&
+        (floats.infinite == 0 || !buffer.expected)) {
+      throw std::runtime_error(
+          fmt::format("the expected output in buffer {} is {} throughout, so it checks nothing; give the "
+                      "inputs a range that suits the kernel, with random(LOW,HIGH)",
+                      buffer.name, floats.infinite == 0 ? "NaN" : "NaN or infinite"));
+    }
+  }
+
+  void note_shares(const std::map<std::size_t, Coverage>& outputs) {
+    for (const bool in_place : {false, true}) {
+      double all = 0;
+      double untouched = 0;
+      for (const auto& [i, coverage] : outputs) {
+        if (program_.buffers[i].by_kernel.loads == in_place) {
+          all += static_cast<double>(coverage.count());
+          untouched += static_cast<double>(coverage.untouched());
+        }
+      }
+      // An update in place leaves a few values as they were by chance.
+      if (untouched > (in_place ? 0.01 * all : 0)) {
+        shares_[in_place ? results::kChangedShare : results::kWrittenShare] = 1 - untouched / all;
+      }
+    }
+  }
+
+  /// Zeros that nobody asked for do not count as output. A reference that adds to them does ask, and one that
+  /// leaves the same gaps is a sparse scatter.
+  Mismatch find_unwritten(std::map<std::size_t, Coverage>& outputs) {
+    static constexpr auto kHasNoContents = [](const Program::Buffer& buffer) {
+      return buffer.compared && !buffer.initial.stated && !buffer.by_kernel.loads;
+    };
+    Mismatch found;
+    const auto report = [&](std::size_t i, std::optional<std::uint64_t> offset) {
+      if (const Program::Buffer& buffer = program_.buffers[i]; offset && !found) {
+        found = fmt::format(
+            "buffer {}, {}: expected 0, but it was not written; if the buffer is meant to start "
+            "as zeros, add :zeros to its size",
+            buffer.name, place_text(buffer.initial.layout, *offset));
+      }
+    };
+    for (const auto& [i, coverage] : outputs) {
+      if (program_.buffers[i].expected && kHasNoContents(program_.buffers[i])) {
+        report(i, coverage.first_untouched());
+      }
+    }
+    run_poisoned(
+        reference_, outputs,
+        [](const Program::Buffer& b) { return kHasNoContents(b) && !b.expected && !b.by_reference.loads; },
+        [&](std::size_t i) { report(i, outputs.at(i).keep_poisoned(contents_of(i))); });
+    return found;
+  }
+
   void run_reference() {
     refill();
-    for (const gpu::Dispatch& dispatch : reference_) {
-      device_.run([&](gpu::Commands& commands) { commands.run({&dispatch, 1}); });
+    if (const auto fault = gpu::audit(device_, reference_).fault) {
+      throw std::runtime_error("the reference cannot be trusted: " + *fault);
     }
     for (std::size_t i = 0; i < buffers_.size(); ++i) {
       if (program_.buffers[i].compared && !program_.buffers[i].expected) {
@@ -155,9 +260,11 @@ class OwnProgram final : public Workload {
       }
       const auto expected =
           buffer.expected ? from_file<std::byte>(*buffer.expected) : from_vector(reference_output_.at(i));
-      if (const Mismatch found =
-              check_numbers(expected, output(i), buffer.initial.layout, program_.tolerance)) {
-        return "buffer " + buffer.name + ", " + *found;
+      const bool is_input = !buffer.expected && !buffer.by_reference.stores;
+      const Tolerance tolerance = is_input ? Tolerance{.relative = 0} : program_.tolerance;
+      if (const Mismatch found = check_numbers(expected, output(i), buffer.initial.layout, tolerance)) {
+        return fmt::format("buffer {}, {}{}", buffer.name, *found,
+                           is_input ? "; the reference leaves it unchanged" : "");
       }
     }
     return std::nullopt;
@@ -169,6 +276,7 @@ class OwnProgram final : public Workload {
   std::deque<gpu::Buffer> buffers_;
   gpu::Operation reference_;
   std::map<std::size_t, std::vector<std::byte>> reference_output_;
+  results::Fields shares_;
 };
 
 }  // namespace

@@ -20,9 +20,9 @@ void check_interface(const Case& c, const spirv::Specialized& shader, const Inte
                                  c.shader->quoted(), cause, c.benchmark->name, interface.description));
   };
   for (const spirv::Binding& binding : shader.bindings) {
-    if (binding.set != 0 || binding.number >= interface.bindings || binding.uniform) {
+    if (binding.slot.set != 0 || binding.slot.binding >= interface.bindings || binding.uniform) {
       refuse(fmt::format("uses a {} buffer at set {}, binding {}", binding.uniform ? "uniform" : "storage",
-                         binding.set, binding.number));
+                         binding.slot.set, binding.slot.binding));
     }
   }
   if (shader.push_bytes > interface.push_bytes) {

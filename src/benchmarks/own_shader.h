@@ -14,6 +14,9 @@
 
 namespace vkbench::benchmarks {
 
+/// A setting that `ab` adds when its sides have different shaders.
+inline constexpr const char* kBesideAnotherShader = "beside-another-shader";
+
 /// --define and --include.
 std::vector<Option> glsl_options();
 Option name_option();

@@ -75,7 +75,10 @@ class Builder {
     require_known("binding", point_.named("buffer"), names_.buffers);
     require_known("binding", point_.named("bind"), names_.buffers);
     mark_restored();
+    mark_uses();
     take_checks();
+    drop_own_reference();
+    mark_outputs();
     take_work();
     point_.add_to(case_);
     case_.params["shader"] = shader_name(settings_, program_.steps.front().shader->module->files.front());
@@ -141,14 +144,17 @@ class Builder {
     if (!given.contains(name)) {
       throw UsageError(
           fmt::format("{0} needs a buffer for \"{1}\" (set {2}, binding {3}); add --buffer {1}=BYTES",
-                      module.quoted(), name, binding.set, binding.number));
+                      module.quoted(), name, binding.slot.set, binding.slot.binding));
     }
     const std::size_t index = index_of(name);
     if (index == program_.buffers.size()) {
-      program_.buffers.push_back({name, at("buffer " + name, [&] {
-                                    return parse_contents(substitute(given.at(name), everywhere_),
-                                                          binding.layout, everywhere_, shared_.files);
-                                  })});
+      const Contents initial = at("buffer " + name, [&] {
+        return parse_contents(substitute(given.at(name), everywhere_), binding.layout, everywhere_,
+                              shared_.files);
+      });
+      const bool retyped = initial.layout.is_array() && initial.layout.stride != binding.layout.stride;
+      program_.buffers.push_back(
+          {.name = name, .initial = initial, .members = retyped ? initial.layout : binding.members});
       names_.buffers.insert(name);
     }
     const std::uint64_t least = std::max<std::uint64_t>(binding.least_bytes, 1);
@@ -174,10 +180,10 @@ class Builder {
     for (const Program::Step& step : steps) {
       std::set<std::size_t> writes;
       for (std::size_t i = 0; i < step.buffers.size(); ++i) {
-        if (step.shader->bindings[i].reads && !written.contains(step.buffers[i])) {
+        if (step.shader->bindings[i].readable && !written.contains(step.buffers[i])) {
           read_first.insert(step.buffers[i]);
         }
-        if (step.shader->bindings[i].writes) {
+        if (step.shader->bindings[i].writable) {
           writes.insert(step.buffers[i]);
         }
       }
@@ -211,17 +217,71 @@ class Builder {
     buffer.compared = true;
   }
 
-  void take_checks() {
-    for (const std::size_t index : accesses(program_.reference).first) {
-      program_.buffers[index].compared = std::any_of(
-          program_.steps.begin(), program_.steps.end(),
-          [&](const auto& step) { return std::count(step.buffers.begin(), step.buffers.end(), index) > 0; });
-    }
-    const auto compares = [&] {
-      return std::any_of(program_.buffers.begin(), program_.buffers.end(),
-                         [](const auto& b) { return b.compared; });
+  void mark_uses() {
+    const auto mark = [&](const std::vector<Program::Step>& steps, spirv::Use Program::Buffer::* member) {
+      for (const Program::Step& step : steps) {
+        for (std::size_t i = 0; i < step.buffers.size(); ++i) {
+          spirv::Use& use = program_.buffers[step.buffers[i]].*member;
+          use.loads = use.loads || step.shader->bindings[i].use.loads;
+          use.stores = use.stores || step.shader->bindings[i].use.stores;
+        }
+      }
     };
-    if (!program_.reference.empty() && !compares()) {
+    mark(program_.steps, &Program::Buffer::by_kernel);
+    mark(program_.reference, &Program::Buffer::by_reference);
+  }
+
+  /// A buffer that only one side knows of is that side's scratch space. One that the reference only reads
+  /// must come out of the kernel as it went in.
+  bool is_compared_with_reference(const Program::Buffer& buffer) const {
+    const bool declared = std::ranges::any_of(
+        program_.steps, [&](const auto& step) { return step.shader->unused_names.contains(buffer.name); });
+    return buffer.by_reference.stores
+               ? buffer.by_kernel.stores || buffer.by_kernel.loads || (declared && !buffer.by_reference.loads)
+               : buffer.by_reference.loads && buffer.by_kernel.stores;
+  }
+
+  void drop_own_reference() {
+    program_.is_own_reference =
+        std::ranges::equal(program_.steps, program_.reference, [](const auto& a, const auto& b) {
+          return a.shader->fingerprint == b.shader->fingerprint && a.push_constants == b.push_constants &&
+                 a.buffers == b.buffers;
+        });
+    if (program_.is_own_reference) {
+      program_.reference.clear();
+      for (Program::Buffer& buffer : program_.buffers) {
+        buffer.compared = buffer.expected != nullptr;
+      }
+    }
+  }
+
+  /// Those that are checked as outputs. Without a check, those that the last step to use them writes.
+  void mark_outputs() {
+    for (const Program::Step& step : program_.steps) {
+      for (const bool stores : {false, true}) {
+        for (std::size_t i = 0; i < step.buffers.size(); ++i) {
+          if (step.shader->bindings[i].use.stores == stores) {
+            program_.buffers[step.buffers[i]].is_output = stores;
+          }
+        }
+      }
+    }
+    if (std::ranges::any_of(program_.buffers, &Program::Buffer::compared)) {
+      for (Program::Buffer& buffer : program_.buffers) {
+        buffer.is_output =
+            buffer.compared && (buffer.by_reference.stores || (buffer.expected && buffer.by_kernel.stores));
+      }
+    }
+  }
+
+  void take_checks() {
+    for (Program::Buffer& buffer : program_.buffers) {
+      buffer.compared = is_compared_with_reference(buffer);
+    }
+    const auto compares = [&] { return std::ranges::any_of(program_.buffers, &Program::Buffer::compared); };
+    if (!program_.reference.empty() && std::ranges::none_of(program_.buffers, [](const auto& buffer) {
+          return buffer.compared && buffer.by_reference.stores;
+        })) {
       throw UsageError("the reference writes none of the kernel's buffers");
     }
     for (const auto& expected : point_.named("expect")) {
@@ -303,6 +363,13 @@ void take_programs(std::vector<Case>& cases, const Settings& settings) {
   Shared shared{.settings = settings, .files = DataFiles(settings.folder)};
   multiply(cases, sweep(settings, program_options()),
            [&](Case& c, const Point& point) { Builder(c, point, shared).build(); });
+  // One point of a sweep, or one side of `ab`, may be the reference of the others. Its row is unverified.
+  if (!settings.has(kBesideAnotherShader) &&
+      std::ranges::all_of(cases, [](const Case& c) { return c.program->is_own_reference; })) {
+    throw UsageError(
+        "the reference has the same code and constants as the kernel, so it checks nothing; give a shader "
+        "that computes the result in another way, or --expect");
+  }
 }
 
 }  // namespace vkbench::benchmarks

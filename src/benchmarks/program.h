@@ -16,9 +16,13 @@ struct Program {
   struct Buffer {
     std::string name;
     Contents initial;
+    DataLayout members;  // the numbers that a shader can write
     std::shared_ptr<const ArrayFile> expected;
-    bool restored = false;  // before each sample, since the steps read what they also overwrite
-    bool compared = false;  // with the expected file, or else with what the reference leaves
+    spirv::Use by_kernel;
+    spirv::Use by_reference;
+    bool restored = false;   // before each sample, since the steps may read what they also overwrite
+    bool compared = false;   // with the expected file, or else with what the reference leaves
+    bool is_output = false;  // and not an input or an intermediate result
   };
 
   struct Step {
@@ -33,6 +37,7 @@ struct Program {
   std::vector<Step> reference;
   std::uint64_t work = 1;
   Tolerance tolerance;
+  bool is_own_reference = false;  // then `reference` is left empty
 };
 
 std::vector<Option> program_options();

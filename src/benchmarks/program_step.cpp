@@ -17,11 +17,11 @@ constexpr std::uint32_t kMostPushBytes = 1U << 16U;
 void store(const std::string& name, const std::string& expression, Scalar type, const Variables& variables,
            std::byte* to) {
   at("constant " + name, [&] {
-    const double value = evaluate(expression, variables);
-    if (!type.holds(value)) {
-      throw UsageError(fmt::format("{} does not fit its type, {}", value, type.name()));
+    const Number value = evaluate_exactly(expression, variables);
+    if (!value.store(type, to)) {
+      throw UsageError(fmt::format("{} does not fit its type, {}{}", value.text(), type.name(),
+                                   type.bytes == 8 && !value.whole ? "; write all of its digits" : ""));
     }
-    type.store(value, to);
   });
 }
 
@@ -40,18 +40,27 @@ std::vector<std::string> names_of(const spirv::SpecializationConstant& constant,
 spirv::Specialization specialization_of(const spirv::Module& module, const Point::Named& given,
                                         Variables& variables, NamesInUse& in_use) {
   for (const spirv::SpecializationConstant& constant : module.constants) {
-    variables.emplace(constant.name, fmt::to_string(constant.standard));
+    variables.emplace(constant.name, constant.type.text(constant.standard.data()));
   }
   spirv::Specialization values;
   for (const spirv::SpecializationConstant& constant : module.constants) {
     for (const std::string& name : names_of(constant, module)) {
       in_use.constants.insert(name);
       if (given.contains(name)) {
-        std::vector<std::byte>& bytes = values[constant.id];
-        bytes.resize(constant.type.bytes);
+        std::vector<std::byte> bytes(constant.type.bytes);
         store(name, given.at(name), constant.type, variables, bytes.data());
-        variables[constant.name] = constant.type.text(bytes.data());
+        if (values.try_emplace(constant.id, bytes).first->second != bytes) {
+          throw UsageError(
+              fmt::format("constant {} is specialization constant {}, which has another value "
+                          "under another name; give it once",
+                          name, constant.id));
+        }
       }
+    }
+  }
+  for (const spirv::SpecializationConstant& constant : module.constants) {
+    if (values.contains(constant.id)) {
+      variables[constant.name] = constant.type.text(values.at(constant.id).data());
     }
   }
   return values;

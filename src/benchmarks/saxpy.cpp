@@ -37,8 +37,8 @@ class Saxpy : public Workload {
       : device_(device),
         n_(*c.n),
         inputs_(c.seed),
-        counts_launches_(c.variant->unit == kLaunches),
-        x_(device, saxpy_needs(c).largest_buffer, memory_of(c)) {
+        x_(device, saxpy_needs(c).largest_buffer, memory_of(c)),
+        counts_launches_(c.variant->unit == kLaunches) {
     x_.write(n_, inputs_.x);
     for (std::uint32_t queue = 0; queue < c.argument("queues", 1); ++queue) {
       ys_.emplace_back(device, x_.bytes(), memory_of(c)).write(n_, inputs_.y);
@@ -90,11 +90,11 @@ class Saxpy : public Workload {
 
   gpu::Device& device_;
   std::uint64_t n_;
+  SaxpyInputs inputs_;
+  gpu::Buffer x_;
 
  private:
-  SaxpyInputs inputs_;
   bool counts_launches_;
-  gpu::Buffer x_;
   std::deque<gpu::Buffer> ys_;  // one for each queue
 };
 
@@ -102,7 +102,7 @@ class Saxpy : public Workload {
 double elements_of_invocation(const spirv::Module& module) {
   const auto found = std::find_if(module.constants.begin(), module.constants.end(),
                                   [](const auto& constant) { return constant.name == "ELEMENTS"; });
-  return found != module.constants.end() ? found->standard : 1;
+  return found != module.constants.end() ? found->standard_value() : 1;
 }
 
 class OwnSaxpy final : public Saxpy {
@@ -113,6 +113,19 @@ class OwnSaxpy final : public Saxpy {
     return own_candidates(device_, case_, {256, 1024, 512, 128, 64});
   }
 
+  void reset(const Plan& plan) override {
+    Saxpy::reset(plan);
+    x_.write(n_, inputs_.x);
+  }
+
+  Mismatch verify(const Plan& plan) override {
+    return Saxpy::verify(plan).or_else([&] {
+      return check_equal(inputs_.x, reader<float>(x_, n_)).transform([](const std::string& mismatch) {
+        return "it changes its input x at " + mismatch;
+      });
+    });
+  }
+
  private:
   gpu::Dispatch dispatch(const Tuning& tuning,
                          const std::vector<const gpu::Buffer*>& buffers) const override {
@@ -121,7 +134,7 @@ class OwnSaxpy final : public Saxpy {
     gpu::Dispatch dispatch{kernel, divide_up(n_, elements * kernel.local_size),
                            SaxpyConstants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
     for (const spirv::Binding& binding : kernel.own->bindings) {
-      dispatch.buffers.push_back(buffers.at(binding.number));
+      dispatch.buffers.push_back(buffers.at(binding.slot.binding));
     }
     return dispatch;
   }

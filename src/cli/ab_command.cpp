@@ -79,6 +79,9 @@ Settings settings_of(const Settings& both, std::size_t side) {
       const std::string a = benchmarks::shader_name(both, files.front());
       const std::string b = benchmarks::shader_name(both, files.back());
       own.values["name"] = {a == b ? a : join({a, b}, "-or-")};
+      if (files.front() != files.back()) {
+        own.values[benchmarks::kBesideAnotherShader] = {"true"};
+      }
     }
   }
   return own;

@@ -15,10 +15,21 @@ void finish(std::future<void>& started) {
   }
 }
 
+std::uint64_t guard_after(const Adapter& adapter, std::uint64_t bytes) {
+  std::uint64_t limit = adapter.maintenance.maxMemoryAllocationSize;
+  if (adapter.has(Feature::kMaintenance4)) {
+    limit = std::min<std::uint64_t>(limit, adapter.maintenance4.maxBufferSize);
+  }
+  return std::min(kGuardBytes, limit - std::min(bytes, limit)) / 4 * 4;
+}
+
 }  // namespace
 
 Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind)
-    : device_(&device), bytes_(bytes), kind_(kind) {
+    : device_(&device),
+      bytes_(bytes),
+      guard_bytes_(guard_after(device.adapter(), guard_offset())),
+      kind_(kind) {
   require_buffer_size(device.adapter(), bytes);
   if (device.rehearsing()) {
     return;
@@ -27,7 +38,7 @@ Buffer::Buffer(Device& device, std::uint64_t bytes, Memory kind)
   const std::vector<std::uint32_t> families = device.families_in_use();
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-      .size = bytes,
+      .size = guard_offset() + guard_bytes_,
       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
       .sharingMode = families.size() > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,

@@ -9,6 +9,7 @@
 
 #include "gpu/memory.h"
 #include "gpu/vulkan.h"
+#include "support/arithmetic.h"
 
 namespace vkbench::gpu {
 
@@ -16,18 +17,24 @@ class Commands;
 class Device;
 
 inline constexpr std::uint64_t kStagingBytes = 16U << 20U;
+inline constexpr std::uint64_t kGuardBytes = 4096;
 
 /// Handles the elements of an array from index `first` on. It must not use the device.
 template <typename T>
 using ChunkHandler = std::function<void(std::uint64_t first, std::span<T> chunk)>;
 
-/// A storage buffer with an allocation of its own.
+/// A storage buffer with an allocation of its own. Guard bytes follow it, which only an audit binds.
 class Buffer {
  public:
   Buffer(Device& device, std::uint64_t bytes, Memory kind = Memory::kDevice);
 
   VkBuffer get() const { return buffer_.get(); }
   std::uint64_t bytes() const { return bytes_; }
+
+  std::uint64_t guard_offset() const { return round_up(bytes_, 4); }
+
+  /// Fewer than kGuardBytes where the device allows no larger allocation.
+  std::uint64_t guard_bytes() const { return guard_bytes_; }
 
   /// Has `fill` produce the first `count` elements, a chunk at a time, so that the host never holds them all.
   template <typename T>
@@ -61,6 +68,7 @@ class Buffer {
 
   Device* device_;
   std::uint64_t bytes_;
+  std::uint64_t guard_bytes_;
   Memory kind_;
   std::shared_ptr<void> counted_;
   Handle<VkDeviceMemory> memory_;

@@ -10,6 +10,22 @@ constexpr VkPipelineStageFlags kTransfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
 constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 constexpr VkAccessFlags kTransferAccess = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
 
+/// A shader that asks for an array's length would take the guard for part of the array.
+std::vector<VkDescriptorBufferInfo> ranges_of(const Dispatch& dispatch,
+                                              const VkPhysicalDeviceLimits& limits) {
+  std::vector<VkDescriptorBufferInfo> ranges;
+  for (const Buffer* buffer : dispatch.buffers) {
+    const spirv::Binding* own =
+        dispatch.kernel.own ? &dispatch.kernel.own->bindings.at(ranges.size()) : nullptr;
+    const bool wide = dispatch.reaches_guards && (own == nullptr || !(own->uniform || own->use.asks_length));
+    const std::uint64_t guarded = buffer->guard_offset() + buffer->guard_bytes();
+    ranges.push_back(
+        {.buffer = buffer->get(),
+         .range = wide ? std::min<std::uint64_t>(guarded, limits.maxStorageBufferRange) : buffer->bytes()});
+  }
+  return ranges;
+}
+
 }  // namespace
 
 Commands::Commands(Device& device, Queue& queue) : device_(device), api_(device.api()), pool_(queue.pool()) {
@@ -72,6 +88,11 @@ void Commands::fill(const Buffer& buffer, std::uint32_t word) {
   api_.vkCmdFillBuffer(buffer_, buffer.get(), 0, VK_WHOLE_SIZE, word);
 }
 
+void Commands::fill_guard(const Buffer& buffer, std::uint32_t word) {
+  wait_for_all();
+  api_.vkCmdFillBuffer(buffer_, buffer.get(), buffer.guard_offset(), buffer.guard_bytes(), word);
+}
+
 void Commands::host_barrier() {
   barrier(kCompute | kTransfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
           VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
@@ -106,7 +127,8 @@ void Commands::dispatch(const Dispatch& dispatch) {
     api_.vkCmdCopyBuffer(buffer_, dispatch.buffers[0]->get(), dispatch.buffers[1]->get(), 1, &whole);
     return;
   }
-  const auto& most = device_.adapter().limits().maxComputeWorkGroupCount;
+  const VkPhysicalDeviceLimits& limits = device_.adapter().limits();
+  const auto& most = limits.maxComputeWorkGroupCount;
   std::array<std::uint64_t, 3> grid{dispatch.groups, dispatch.depth[0], dispatch.depth[1]};
   if (!dispatch.kernel.own) {
     const Grid folded = grid_for(dispatch.groups, most[0]);
@@ -121,7 +143,8 @@ void Commands::dispatch(const Dispatch& dispatch) {
   }
   const Layout& layout = *pipeline.layout;
   const Descriptors& descriptors =
-      descriptors_.try_emplace({&layout, dispatch.buffers}, api_, layout, dispatch.buffers).first->second;
+      descriptors_.try_emplace({&layout, dispatch.buffers}, api_, layout, ranges_of(dispatch, limits))
+          .first->second;
   if (const auto sets = descriptors.sets();
       std::exchange(bound_descriptors_, &descriptors) != &descriptors && !sets.empty()) {
     api_.vkCmdBindDescriptorSets(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, layout.get(), 0,

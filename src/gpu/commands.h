@@ -34,6 +34,7 @@ class Commands {
 
   void copy(const Buffer& from, const Buffer& to, const VkBufferCopy& region);
   void fill(const Buffer& buffer, std::uint32_t word);
+  void fill_guard(const Buffer& buffer, std::uint32_t word);
 
   /// Makes all writes so far visible to the host once the submission's fence has been awaited.
   void host_barrier();

@@ -73,6 +73,7 @@ struct Dispatch {
   std::vector<const Buffer*> buffers;        // for the kernel's bindings, in order
   std::string phase = "all";                 // --phases adds up the dispatches that have the same
   std::array<std::uint64_t, 2> depth{1, 1};  // the groups in y and z, for a user's shader
+  bool reaches_guards = false;               // only in an audit, and then alone in its commands
 };
 
 /// Dispatches that run one after another, each seeing what the earlier ones wrote.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "gpu/buffer.h"
-
 namespace vkbench::gpu {
 
 Signature::Signature(const Kernel& kernel) {
@@ -16,7 +14,7 @@ Signature::Signature(const Kernel& kernel) {
   push_bytes = kernel.own->push_bytes;
   for (const spirv::Binding& binding : kernel.own->bindings) {
     slots.push_back(
-        {binding.set, binding.number,
+        {binding.slot.set, binding.slot.binding,
          binding.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
   }
 }
@@ -48,7 +46,7 @@ Layout::Layout(Api& api, Signature signature) : signature_(std::move(signature))
   layout_ = {api, "vkCreatePipelineLayout", api.vkCreatePipelineLayout, layout, api.vkDestroyPipelineLayout};
 }
 
-Descriptors::Descriptors(Api& api, const Layout& layout, const std::vector<const Buffer*>& buffers)
+Descriptors::Descriptors(Api& api, const Layout& layout, const std::vector<VkDescriptorBufferInfo>& buffers)
     : sets_(layout.sets().size()) {
   if (sets_.empty()) {
     return;
@@ -72,13 +70,12 @@ Descriptors::Descriptors(Api& api, const Layout& layout, const std::vector<const
   check(api.vkAllocateDescriptorSets(api.device, &info, sets_.data()), "vkAllocateDescriptorSets");
   for (std::size_t i = 0; i < std::min(buffers.size(), signature.slots.size()); ++i) {
     const Signature::Slot& slot = signature.slots[i];
-    const VkDescriptorBufferInfo whole{buffers[i]->get(), 0, buffers[i]->bytes()};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = sets_[slot.set],
                                      .dstBinding = slot.binding,
                                      .descriptorCount = 1,
                                      .descriptorType = slot.type,
-                                     .pBufferInfo = &whole};
+                                     .pBufferInfo = &buffers[i]};
     api.vkUpdateDescriptorSets(api.device, 1, &write, 0, nullptr);
   }
 }

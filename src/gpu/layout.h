@@ -53,7 +53,7 @@ class Layout {
 /// The descriptor sets that put `buffers` in a layout's slots, in order.
 class Descriptors {
  public:
-  Descriptors(Api& api, const Layout& layout, const std::vector<const Buffer*>& buffers);
+  Descriptors(Api& api, const Layout& layout, const std::vector<VkDescriptorBufferInfo>& buffers);
 
   std::span<const VkDescriptorSet> sets() const { return sets_; }
 

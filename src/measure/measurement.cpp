@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
+#include "gpu/audit.h"
 #include "measure/host.h"
 #include "measure/interrupt.h"
 #include "measure/jobs.h"
@@ -166,6 +168,32 @@ void Measurement::check_against_wall(double seconds) const {
   }
 }
 
+std::optional<std::string> Measurement::check_output() {
+  const auto audit = [&] {
+    gpu::Operation all = plan_.before_operation;
+    std::ranges::copy(plan_.operation, std::back_inserter(all));
+    std::ranges::copy(plan_.replicas | std::views::join, std::back_inserter(all));
+    return job_.on_device() ? gpu::audit(bench_->device(), all) : gpu::Audit{};
+  };
+  const gpu::Audit found = audit();
+  if (found.fault) {
+    return found.fault;
+  }
+  workload_->reset(plan_);
+  runner_->run_once();
+  const auto mismatch = workload_->verify(plan_);
+  if (!found.overread) {
+    return mismatch;
+  }
+  if (mismatch || !workload_->checks_output()) {
+    return found.overread;
+  }
+  // The values were unused, as a prefetch's are, if the output is still right when they are the guard's.
+  workload_->reset(plan_);
+  audit();
+  return workload_->verify(plan_) ? found.overread : std::nullopt;
+}
+
 results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
   results::Row row = blank_row(job_);
   const results::Seconds seconds = results::summarize(rounds_, runner_->step());
@@ -200,7 +228,8 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
                                              : std::vector<results::Moment>{};
 
   const bool dumps = may_dump && job_.dump;
-  if (job_.method.verify || dumps) {
+  const auto mismatch = job_.method.verify ? check_output() : std::nullopt;
+  if (dumps && !job_.method.verify) {
     workload_->reset(plan_);
     runner_->run_once();
   }
@@ -208,7 +237,7 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
     workload_->dump(plan_, *job_.dump);
   }
   row.details.merge(workload_->findings(plan_));
-  if (const auto mismatch = job_.method.verify ? workload_->verify(plan_) : std::nullopt) {
+  if (mismatch) {
     row.status = results::Status::kWrong;
     row.reason = *mismatch;
     return row;

@@ -37,6 +37,7 @@ class Measurement {
   std::size_t samples_for_round() const;
   double time_limit() const;
   void check_against_wall(double seconds) const;
+  std::optional<std::string> check_output();
 
   Bench* bench_;
   Job job_;

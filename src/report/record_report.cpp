@@ -108,6 +108,13 @@ std::string remarks(const Row& row) {
   if (!row.verified) {
     found.emplace_back("unverified");
   }
+  for (const auto& [key, verb] :
+       {std::pair{results::kWrittenShare, "wrote"}, {results::kChangedShare, "changed"}}) {
+    if (row.details.contains(key)) {
+      const double percent = std::min(100 * row.positive(key).value_or(0), 99.9);
+      found.push_back(fmt::format("{} {:.3g}% of its output", verb, percent));
+    }
+  }
   if (row.drift) {
     found.push_back("drift " + change_text(*row.drift));
   }

@@ -65,6 +65,10 @@ inline bool is_arithmetic(const std::string& unit) { return unit == "FLOP/s" || 
 /// The key of Row::details for the deviation among the measurements of a doubtful case.
 inline constexpr const char* kRepeatDeviation = "repeat_deviation";
 
+// The keys of Row::details for a user's kernel that left some of its output as it found it.
+inline constexpr const char* kWrittenShare = "written_share";  // of what it only writes
+inline constexpr const char* kChangedShare = "changed_share";  // of what it also reads
+
 /// One case.
 struct Row {
   std::string id;

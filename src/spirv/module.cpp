@@ -5,7 +5,9 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "spirv/glsl.h"
+#include "spirv/pointers.h"
 #include "spirv/reflection.h"
+#include "spirv/trace.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -120,11 +122,24 @@ std::shared_ptr<const Module> load_module(const std::filesystem::path& path, con
     read_requirements(module);
   }
   reflect(module);
+  const std::vector<Instruction> instructions = parse_instructions(module.code);
+  module.uses = buffer_uses(instructions);
+  module.has_loops = std::ranges::count(instructions, spv::OpLoopMerge, &Instruction::op) > 0;
+  if (Trace traced = trace(module, instructions); fault_in(module, traced.module.code).empty()) {
+    module.trace = std::make_shared<const Trace>(std::move(traced));
+  }
   return std::make_shared<const Module>(std::move(module));
 }
 
 std::shared_ptr<const Specialized> specialize(const std::shared_ptr<const Module>& module,
-                                              const Specialization& constants) {
+                                              Specialization constants) {
+  // A driver would give each of the constants that share an id its own default.
+  std::set<std::uint32_t> ids;
+  for (const SpecializationConstant& constant : module->constants) {
+    if (!ids.insert(constant.id).second) {
+      constants.emplace(constant.id, constant.standard);
+    }
+  }
   std::unordered_map<std::uint32_t, Code> words;
   for (const auto& [id, bytes] : constants) {
     words[id].resize(divide_up(bytes.size(), 4));
@@ -136,7 +151,7 @@ std::shared_ptr<const Specialized> specialize(const std::shared_ptr<const Module
   if (const std::string fault = fault_in(*module, frozen); !fault.empty()) {
     throw UsageError(module->quoted() + " is not valid with those specialization constants: " + fault);
   }
-  Specialized shader{module, constants};
+  Specialized shader{.module = module, .constants = std::move(constants), .fingerprint = fingerprint_of(frozen)};
   reflect(frozen, shader);
   return std::make_shared<const Specialized>(std::move(shader));
 }

@@ -1,6 +1,7 @@
 #include "spirv/reflection.h"
 
 #include <algorithm>
+#include <bit>
 #include <exception>  // which Debian 12's SPIRV-Cross uses and does not include
 #include <spirv_cross.hpp>
 
@@ -23,6 +24,26 @@ Scalar scalar_of(const Type& type) {
           : is(Type::SByte, Type::Short, Type::Int, Type::Int64) ? 'i'
                                                                  : 'u',
           is(Type::Boolean) ? 4 : type.width / 8};
+}
+
+/// `local_size_x_id = 0` makes a constant of its own beside `layout(constant_id = 0) const uint BLOCK = 32`,
+/// with no name and the default 1. They are meant to be equal, so both get the default that was written.
+void share_defaults(std::vector<SpecializationConstant>& constants) {
+  const auto rank = [](const SpecializationConstant& constant) {
+    return std::pair(constant.name != std::to_string(constant.id), constant.standard_value());
+  };
+  std::map<std::uint32_t, SpecializationConstant> chosen;
+  for (const SpecializationConstant& constant : constants) {
+    SpecializationConstant& best = chosen.try_emplace(constant.id, constant).first->second;
+    if (best.type.bytes != constant.type.bytes || best.type.is_float() != constant.type.is_float()) {
+      throw UsageError("specialization constant " + std::to_string(constant.id) + " is both " +
+                       best.type.name() + " and " + constant.type.name());
+    }
+    best = rank(constant) > rank(best) ? constant : best;
+  }
+  for (SpecializationConstant& constant : constants) {
+    constant.standard = chosen.at(constant.id).standard;
+  }
 }
 
 class Reflector : public spirv_cross::Compiler {
@@ -49,12 +70,14 @@ class Reflector : public spirv_cross::Compiler {
     for (const auto& constant : get_specialization_constants()) {
       const auto& value = get_constant(constant.id);
       const Scalar type = scalar_of(get_type(value.constant_type));
-      const std::uint64_t bits = value.scalar_u64();
+      const auto bits = std::bit_cast<std::array<std::byte, 8>>(value.scalar_u64());
       const std::string& name = get_name(constant.id);
-      module.constants.push_back({name.empty() ? std::to_string(constant.constant_id) : name,
-                                  constant.constant_id, type,
-                                  type.load(reinterpret_cast<const std::byte*>(&bits))});
+      module.constants.push_back({.name = name.empty() ? std::to_string(constant.constant_id) : name,
+                                  .id = constant.constant_id,
+                                  .type = type,
+                                  .standard = {bits.begin(), bits.begin() + type.bytes}});
     }
+    share_defaults(module.constants);
     std::array<spirv_cross::SpecializationConstant, 3> sizes{};
     get_work_group_size_specialization_constants(sizes[0], sizes[1], sizes[2]);
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -86,7 +109,7 @@ class Reflector : public spirv_cross::Compiler {
     for (const bool uniform : {false, true}) {
       for (const Resource& resource : uniform ? resources.uniform_buffers : resources.storage_buffers) {
         if (active.contains(resource.id)) {
-          add(binding_of(resource, uniform), shader.bindings);
+          add(binding_of(resource, uniform, *shader.module), shader.bindings);
         } else {
           const std::vector<std::string> names = names_of(resource);
           shader.unused_names.insert(names.begin(), names.end());
@@ -211,10 +234,28 @@ class Reflector : public spirv_cross::Compiler {
     }
   }
 
-  DataLayout layout_of(const Type& block) const {
-    if (const auto scalar = only_scalar(block)) {
-      return DataLayout::array_of(*scalar);
+  /// With one element in an array of no fixed length. It stops just beyond kMostFields.
+  std::uint64_t numbers_in(const Type& type) const {
+    std::uint64_t count = 0;
+    if (!type.array.empty()) {
+      count = std::max(length_of(type), 1U) * numbers_in(get_type(type.parent_type));
+    } else if (type.basetype == Type::Struct) {
+      for (const auto member : type.member_types) {
+        count += numbers_in(get_type(member));
+      }
+    } else {
+      count = std::uint64_t{type.columns} * type.vecsize;
     }
+    return std::min<std::uint64_t>(count, kMostFields + 1);
+  }
+
+  /// As an array of vec3 is. A block of too many numbers to list counts as not.
+  bool is_padded(const Type& block, Scalar scalar) const {
+    const std::uint64_t count = numbers_in(block);
+    return count <= kMostFields && count * scalar.bytes < get_declared_struct_size_runtime_array(block, 1);
+  }
+
+  DataLayout layout_of(const Type& block) const {
     DataLayout layout;
     const auto last = static_cast<std::uint32_t>(block.member_types.size() - 1);
     const Type& tail = get_type(block.member_types[last]);
@@ -240,21 +281,25 @@ class Reflector : public spirv_cross::Compiler {
     return names;
   }
 
-  Binding binding_of(const Resource& resource, bool uniform) const {
+  Binding binding_of(const Resource& resource, bool uniform, const Module& module) const {
     const Type& block = get_type(resource.base_type_id);
     const spirv_cross::Bitset flags = get_buffer_block_flags(resource.id);
     Binding binding{.names = names_of(resource),
-                    .set = get_decoration(resource.id, spv::DecorationDescriptorSet),
-                    .number = get_decoration(resource.id, spv::DecorationBinding),
+                    .slot = {.set = get_decoration(resource.id, spv::DecorationDescriptorSet),
+                             .binding = get_decoration(resource.id, spv::DecorationBinding)},
                     .uniform = uniform,
-                    .reads = !flags.get(spv::DecorationNonReadable),
-                    .writes = !uniform && !flags.get(spv::DecorationNonWritable),
-                    .least_bytes = get_declared_struct_size(block),
-                    .layout = layout_of(block)};
+                    .readable = !flags.get(spv::DecorationNonReadable),
+                    .writable = !uniform && !flags.get(spv::DecorationNonWritable),
+                    .least_bytes = get_declared_struct_size(block)};
+    const auto use = module.uses.find(binding.slot);
+    binding.use = use != module.uses.end() ? use->second : Use{.loads = true, .stores = binding.writable};
+    const auto scalar = only_scalar(block);
+    binding.layout = scalar ? DataLayout::array_of(*scalar) : layout_of(block);
+    binding.members = scalar && is_padded(block, *scalar) ? layout_of(block) : binding.layout;
     if (!get_type(resource.type_id).array.empty()) {
       throw UsageError("\"" + binding.names.front() + "\" is an array of buffers, which is not supported");
     }
-    if (std::max(binding.set, binding.number) > kHighestBinding) {
+    if (std::max(binding.slot.set, binding.slot.binding) > kHighestBinding) {
       throw UsageError("\"" + binding.names.front() + "\" has a set or binding above the limit of 1023");
     }
     return binding;
@@ -262,10 +307,8 @@ class Reflector : public spirv_cross::Compiler {
 
   /// Blocks that share a binding are views of one buffer.
   static void add(const Binding& binding, std::vector<Binding>& bindings) {
-    const auto place = [](const Binding& b) { return std::pair(b.set, b.number); };
-    const auto at = std::find_if(bindings.begin(), bindings.end(),
-                                 [&](const Binding& other) { return place(other) >= place(binding); });
-    if (at == bindings.end() || place(*at) != place(binding)) {
+    const auto at = std::ranges::lower_bound(bindings, binding.slot, {}, &Binding::slot);
+    if (at == bindings.end() || at->slot != binding.slot) {
       bindings.insert(at, binding);
       return;
     }
@@ -273,8 +316,8 @@ class Reflector : public spirv_cross::Compiler {
       throw UsageError("binding " + binding.names.back() + " is both a storage and a uniform buffer");
     }
     at->names.insert(at->names.end(), binding.names.begin(), binding.names.end());
-    at->reads = at->reads || binding.reads;
-    at->writes = at->writes || binding.writes;
+    at->readable = at->readable || binding.readable;
+    at->writable = at->writable || binding.writable;
     at->least_bytes = std::max(at->least_bytes, binding.least_bytes);
   }
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <vector>
@@ -17,7 +18,7 @@ namespace {
 constexpr int kDeepest = 64;
 constexpr int kMostTerms = 10'000;
 
-using Function = double (*)(double, double);
+using Function = Number (*)(Number, Number);
 
 struct Callable {
   int arguments;
@@ -26,12 +27,12 @@ struct Callable {
 
 const std::map<std::string, Callable>& functions() {
   static const std::map<std::string, Callable> table{
-      {"ceil", {1, [](double x, double /*none*/) { return std::ceil(x); }}},
-      {"floor", {1, [](double x, double /*none*/) { return std::floor(x); }}},
-      {"sqrt", {1, [](double x, double /*none*/) { return std::sqrt(x); }}},
-      {"log2", {1, [](double x, double /*none*/) { return std::log2(x); }}},
-      {"min", {2, [](double x, double y) { return std::min(x, y); }}},
-      {"max", {2, [](double x, double y) { return std::max(x, y); }}}};
+      {"ceil", {1, [](Number x, Number /*none*/) { return x.whole ? x : Number::of(std::ceil(x.real)); }}},
+      {"floor", {1, [](Number x, Number /*none*/) { return x.whole ? x : Number::of(std::floor(x.real)); }}},
+      {"sqrt", {1, [](Number x, Number /*none*/) { return Number::of(std::sqrt(x.real)); }}},
+      {"log2", {1, [](Number x, Number /*none*/) { return Number::of(std::log2(x.real)); }}},
+      {"min", {2, [](Number x, Number y) { return calculate(x, '<', y); }}},
+      {"max", {2, [](Number x, Number y) { return calculate(x, '>', y); }}}};
   return table;
 }
 
@@ -40,12 +41,12 @@ class Parser {
   Parser(const std::string& text, const Variables& variables, int depth, int& terms)
       : text_(text), variables_(variables), depth_(depth), terms_(terms) {}
 
-  double whole() {
-    const double value = sum();
+  Number whole() {
+    const Number value = sum();
     if (next() != '\0' || at_ < text_.size()) {
       fail("an operator is missing before \"" + text_.substr(at_) + '"');
     }
-    if (!std::isfinite(value)) {
+    if (!std::isfinite(value.real)) {
       fail("the result is not a finite number");
     }
     return value;
@@ -71,46 +72,40 @@ class Parser {
     }
   }
 
-  double sum() {
-    double value = product();
-    while (next() == '+' || next() == '-') {
-      value += product();  // which reads the sign
+  Number sum() {
+    Number value = product();
+    for (char symbol = next(); take('+') || take('-'); symbol = next()) {
+      value = calculate(value, symbol, product());
     }
     return value;
   }
 
-  double product() {
-    for (double value = power();;) {
-      if (take('*')) {
-        value *= power();
-      } else if (take('/')) {
-        value /= power();
-      } else if (take('%')) {
-        value = std::fmod(value, power());
-      } else {
-        return value;
-      }
+  Number product() {
+    Number value = power();
+    for (char symbol = next(); take('*') || take('/') || take('%'); symbol = next()) {
+      value = calculate(value, symbol, power());
     }
+    return value;
   }
 
-  double power() {
+  Number power() {
     if (++depth_ > kDeepest || ++terms_ > kMostTerms) {
       fail("it is defined by itself, or exceeds the limit of 64 levels or 10000 terms");
     }
-    double value = 0;
+    Number value;
     if (const bool negative = take('-'); negative || take('+')) {
-      value = negative ? -power() : power();
+      value = calculate(Number::of(negative ? -1 : 1), '*', power());
     } else {
       value = term();
-      value = take('^') ? std::pow(value, power()) : value;
+      value = take('^') ? calculate(value, '^', power()) : value;
     }
     --depth_;
     return value;
   }
 
-  double term() {
+  Number term() {
     if (take('(')) {
-      const double value = sum();
+      const Number value = sum();
       expect(')');
       return value;
     }
@@ -129,25 +124,31 @@ class Parser {
     return take('(') ? call(name) : variable(name);
   }
 
-  double number() {
+  Number number() {
     if (text_[at_] == '0' && std::isdigit(static_cast<unsigned char>(text_[at_ + 1])) != 0) {
       fail("a leading zero is ambiguous; commas separate the values of a sweep");
     }
     char* end = nullptr;
-    const double value = std::strtod(&text_[at_], &end);
+    Number value = Number::of(std::strtod(&text_[at_], &end));
+    const bool hexadecimal = end > &text_[at_] + 2 && std::tolower(text_[at_ + 1]) == 'x';
+    std::uint64_t whole = 0;
+    if (std::from_chars(&text_[at_] + (hexadecimal ? 2 : 0), end, whole, hexadecimal ? 16 : 10) ==
+        std::from_chars_result{.ptr = end, .ec = {}}) {
+      value.whole = whole;
+    }
     at_ = end - text_.data();
     const auto suffix =
         std::string_view("KMG").find(static_cast<char>(std::toupper(static_cast<unsigned char>(*end))));
     at_ += suffix != std::string_view::npos ? 1 : 0;
-    return std::ldexp(value, 10 * static_cast<int>(suffix + 1));
+    return calculate(value, '*', Number::of(std::ldexp(1, 10 * static_cast<int>(suffix + 1))));
   }
 
-  double call(const std::string& name) {
+  Number call(const std::string& name) {
     if (!functions().contains(name)) {
       fail("unknown function \"" + name + "\"; " + suggest(name, keys_of(functions())));
     }
-    const double first = sum();
-    double second = 0;
+    const Number first = sum();
+    Number second;
     if (functions().at(name).arguments == 2) {
       expect(',');
       second = sum();
@@ -156,7 +157,7 @@ class Parser {
     return functions().at(name).call(first, second);
   }
 
-  double variable(const std::string& name) {
+  Number variable(const std::string& name) {
     if (variables_.contains(name)) {
       return Parser(variables_.at(name), variables_, depth_, terms_).whole();
     }
@@ -164,7 +165,7 @@ class Parser {
       fail(name == "n" ? "n has no value; give a size"
                        : "unknown name \"" + name + "\"; " + suggest(name, keys_of(variables_)));
     }
-    return name == "true" ? 1 : 0;
+    return Number::of(name == "true" ? 1 : 0);
   }
 
   const std::string& text_;
@@ -177,6 +178,10 @@ class Parser {
 }  // namespace
 
 double evaluate(const std::string& text, const Variables& variables) {
+  return evaluate_exactly(text, variables).real;
+}
+
+Number evaluate_exactly(const std::string& text, const Variables& variables) {
   int terms = 0;
   return Parser(text, variables, 0, terms).whole();
 }
@@ -194,7 +199,7 @@ std::string substitute(std::string text, const Variables& variables) {
   for (const auto& variable : variables) {
     const std::string mark = '{' + variable.first + '}';
     for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at)) {
-      text.replace(at, mark.size(), fmt::to_string(evaluate(variable.first, variables)));
+      text.replace(at, mark.size(), evaluate_exactly(variable.first, variables).text());
     }
   }
   return text;

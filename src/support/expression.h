@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "support/exact_number.h"
+
 namespace vkbench {
 
 /// Each name stands for an expression, which may use the others.
@@ -13,6 +15,9 @@ using Variables = std::map<std::string, std::string>;
 /// hexadecimal, or end in K, M or G; true and false are 1 and 0. Throws UsageError unless the result is
 /// finite.
 double evaluate(const std::string& text, const Variables& variables);
+
+/// The same, keeping whole numbers of up to 64 bits exact.
+Number evaluate_exactly(const std::string& text, const Variables& variables);
 
 /// The same for a whole number from 1 to 2^53.
 std::uint64_t evaluate_count(const std::string& text, const Variables& variables);

@@ -56,7 +56,8 @@ TEST_F(Ab, TwoKernelsTwoDevicesAndTwoDrivers) {
       "ab kernel matmul_reference.comp matmul.comp -D TILE=8 -n 32 -b a=4*n^2:random -b b=4*n^2:random "
       "-b c=4*n^2 --grid n/8 --grid-y n/8 --reference matmul_reference.comp" +
       loose);
-  EXPECT_TRUE(side("a").rows.at(0).verified && side("b").rows.at(0).verified);
+  EXPECT_FALSE(side("a").rows.at(0).verified);  // it is the reference
+  EXPECT_TRUE(side("b").rows.at(0).verified);
 
   const Measured phones = measure("ab scan --variant shared --type u32 -n 1000 -d 610 -d 750" + loose,
                                   two_phones("adreno-610", "adreno-750"));

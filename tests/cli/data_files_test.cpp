@@ -28,6 +28,7 @@ TEST_F(DataFiles, ScanOfIntegersWraps) {
   sandbox.write("in.bin", bytes_of(values));
   std::inclusive_scan(values.begin(), values.end(), values.begin());
   for (const std::string variant : {"single-pass", "subgroup", "shared", "cpu-seq", "cpu-par"}) {
+    std::filesystem::remove(sandbox.path("out.bin"));
     expect_verified(once("scan --type u32 --input in.bin --dump out.bin --variant " + variant), 1);
     EXPECT_TRUE(sandbox.read("out.bin") == bytes_of(values)) << variant;
   }

@@ -26,7 +26,7 @@ class Faults : public Measuring {
   }
 };
 
-/// Forty cases, and so three windows, that take five submissions or more each.
+/// Forty cases, and so three windows, that take nine submissions or more each.
 const std::string kSweep = "saxpy --variant latency --tune local_size=64 --tune vectors=1 -n 1..40:+1";
 const std::string kTimed = "saxpy --variant bandwidth -n 4096,8192";
 
@@ -70,7 +70,7 @@ TEST_F(Faults, ALossAmongSeveralQueuesEndsTheirThreads) {
 }
 
 TEST_F(Faults, AfterAHangItSavesAndExits) {
-  const Measured run = with("hang:from=120", kSweep + " --timeout 1");
+  const Measured run = with("hang:from=200", kSweep + " --timeout 1");
   EXPECT_EQ(run.code, 3);
   EXPECT_FALSE(run.record.run.complete);
   EXPECT_GE(count(run, Status::kOk), 16);
@@ -79,7 +79,7 @@ TEST_F(Faults, AfterAHangItSavesAndExits) {
 }
 
 TEST_F(Faults, AfterACrashTheFileHoldsTheFinishedWindows) {
-  for (const auto& [fault, rows] : {std::pair{"crash:at=1", 0U}, {"crash:at=120", 16U}}) {
+  for (const auto& [fault, rows] : {std::pair{"crash:at=1", 0U}, {"crash:at=200", 16U}}) {
     const Measured run = with(fault, kSweep);
     EXPECT_EQ(run.code, -SIGSEGV);
     EXPECT_FALSE(run.record.run.complete);

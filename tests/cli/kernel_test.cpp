@@ -62,16 +62,20 @@ TEST_F(OwnKernel, FloatsAreComparedWithAFileWithinTheTolerance) {
   EXPECT_THAT(measure(line + "off.bin").row().reason, HasSubstr("buffer data, index 77"));
   expect_verified(measure(line + "off.bin --tolerance 0.002"), 1);
   expect_verified(measure(line + "off.bin --absolute-tolerance 4"), 1);
+  EXPECT_EQ(measure(line + "off.bin --tolerance 0.0009 --absolute-tolerance 0.0002").code, 3);
   EXPECT_THAT(measure(line + "in.bin").row().reason, HasSubstr("checks nothing"));
   expect_refusal(line + "off.bin -o csv:off.bin", 2, "will not write");
 }
 
 TEST_F(OwnKernel, AKernelThatWorksInPlaceIsRestoredAndNeverBatched) {
-  shader("count.comp", "layout(binding = 0) buffer D { uint data[]; };", "data[i] += 1;");
+  REQUIRE_INSTALLED(swiftshader());  // lavapipe ends every loop
+  // A sample that meets the output of an earlier one never ends.
+  shader("count.comp", "layout(binding = 0) volatile buffer D { uint data[]; };",
+         "while (data[i] != 0) { data[i] = 1; } data[i] += 1;");
   sandbox.write("ones.bin", bytes_of(std::vector<std::uint32_t>(64, 1)));
   const std::string line = "kernel count.comp -n 64 -b data=256 --expect data=ones.bin --runs 9";
-  expect_verified(measure(line), 1);
-  EXPECT_EQ(measure(line + " --timer wall").row().batch, 1);
+  expect_verified(measure(line, swiftshader()), 1);
+  EXPECT_EQ(measure(line + " --timer wall", swiftshader()).row().batch, 1);
 }
 
 TEST_F(OwnKernel, MixedStructsUniformsAndSetsGetRandomValuesOfTheirTypes) {
@@ -166,7 +170,7 @@ TEST_F(OwnKernel, DamagedSpirvNeverReachesTheDriverUnlessItIsValid) {
     }
     sandbox.write("damaged.spv", bytes);
     const int code = once("kernel damaged.spv -n 64 -b 0=256 --let factor=1").code;
-    EXPECT_THAT(code, testing::AnyOf(0, 2, 4)) << "trial " << trial;
+    EXPECT_THAT(code, testing::AnyOf(0, 2, 3, 4)) << "trial " << trial;
     refused += code == 2 ? 1 : 0;
   }
   EXPECT_GT(refused, 30);

@@ -1,4 +1,5 @@
 // Recorded commands: their limits and faults, and the timestamps that they write.
+#include <cstring>
 #include <span>
 
 #include "tests/layer/faults.h"
@@ -64,6 +65,17 @@ void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::u
                                 VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &barrier, 0, nullptr, 0, nullptr);
     device.vkCmdDispatch(commands, x, y, z);
   }
+}
+
+void push_constants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages,
+                    std::uint32_t offset, std::uint32_t size, const void* values) {
+  std::vector<std::uint32_t> words(size / 4);
+  std::memcpy(words.data(), values, size);
+  if (const auto word = static_cast<std::size_t>(fault_value("large_constant", "word"));
+      word < words.size() && fault_strikes("large_constant")) {
+    ++words[word];
+  }
+  device_of(commands).vkCmdPushConstants(commands, layout, stages, offset, size, words.data());
 }
 
 void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count,
@@ -134,6 +146,7 @@ Hooks command_hooks() {
           VKBENCH_HOOK(vkAllocateCommandBuffers, allocate_commands),
           VKBENCH_HOOK(vkBeginCommandBuffer, begin),
           VKBENCH_HOOK(vkCmdDispatch, dispatch),
+          VKBENCH_HOOK(vkCmdPushConstants, push_constants),
           VKBENCH_HOOK(vkCmdCopyBuffer, copy_buffer),
           VKBENCH_HOOK(vkCmdWriteTimestamp, write_timestamp),
           VKBENCH_HOOK(vkGetQueryPoolResults, get_query_results)};

@@ -31,6 +31,7 @@ Faults known_faults() {
       {"fail_pipeline", {}},
       {"hang", {}},
       {"late", {{{"ms", 100}}}},
+      {"large_constant", {{{"word", 0}}}},
       {"lost_device", {}},
       {"lost_in_wait", {}},
       {"out_of_memory", {{{"min_size", 0}}}},

@@ -23,7 +23,7 @@
   X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkCreateDescriptorSetLayout) \
   X(vkCreatePipelineLayout) X(vkUpdateDescriptorSets) X(vkCreateCommandPool) X(vkAllocateCommandBuffers) \
   X(vkBeginCommandBuffer) X(vkCmdDispatch) X(vkCmdCopyBuffer) X(vkCmdPipelineBarrier) \
-  X(vkCmdWriteTimestamp) X(vkGetQueryPoolResults)
+  X(vkCmdPushConstants) X(vkCmdWriteTimestamp) X(vkGetQueryPoolResults)
 // clang-format on
 #define VKBENCH_DECLARE_CALL(name) PFN_##name name = nullptr;
 

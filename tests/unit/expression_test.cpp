@@ -45,6 +45,25 @@ TEST(Expression, AnyTextGivesAFiniteNumberOrAUsageError) {
   EXPECT_THROW(evaluate(std::string(100'000, '('), {}), UsageError);
 }
 
+TEST(Expression, WholeNumbersAreExactUpTo64Bits) {
+  std::mt19937_64 random(4);
+  for (int trial = 0; trial < 300; ++trial) {
+    const std::uint64_t value = random() >> trial % 16;
+    const Variables variables{{"v", std::to_string(value)}, {"d", std::to_string(1 + random() % 1000)}};
+    for (const char* same :
+         {"v", "v + d - d", "(v - v % d) / d * d + v % d", "max(v - 1, floor(v))", "-(-v)"}) {
+      EXPECT_EQ(evaluate_exactly(same, variables).text(), variables.at("v")) << same;
+    }
+  }
+  EXPECT_EQ(evaluate_exactly("0xffffffffffffffff", {}).text(), "18446744073709551615");
+  EXPECT_EQ(substitute("{m}", {{"m", "2^63 + 1"}}), "9223372036854775809");
+  EXPECT_EQ(evaluate_exactly("-2^63", {}).text(), "-9223372036854775808");
+  for (const char* inexact :
+       {"2^64", "-2^63 - 1", "18446744073709551616", "(2^60 + 1) / 2", "1e30 % 7", "0.5"}) {
+    EXPECT_FALSE(evaluate_exactly(inexact, {}).integer_type()) << inexact;
+  }
+}
+
 TEST(Scalar, EveryFiniteHalfSurvivesALoadAndAStore) {
   const Scalar half{'f', 2};
   for (std::uint32_t bits = 0; bits < 0x10000; ++bits) {
