@@ -105,15 +105,31 @@ void compile_glsl(const std::string& text, const GlslOptions& options, Module& m
   program.addShader(&shader);
   if (!shader.parse(GetDefaultResources(), 450, false, rules, includer) || !program.link(rules)) {
     const std::string log = std::string(shader.getInfoLog()) + program.getInfoLog();
+    if (log.contains("memory exhausted")) {
+      throw UsageError(module.quoted() + " exceeds the limit of the parser's 10000 levels of nesting");
+    }
     throw UsageError(module.quoted() + " does not compile:\n  " +
                      (includer.failure.empty() ? errors_in(log) : includer.failure));
   }
   glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module.code);
 }
 
+void prepare_glsl(const std::string& text) {
+  const std::size_t start = std::min(text.find("#version"), text.size());
+  const std::size_t end = text.find_first_not_of("0123456789 \tcores", start + 8);
+  try {
+    Module empty{.files = {""}};
+    compile_glsl(text.substr(start, end - start) + "\nvoid main() {}", {}, empty);
+  } catch (const UsageError&) {
+    return;  // the whole text gives the better message
+  }
+}
+
 }  // namespace vkbench::spirv
 
 #else
+
+void vkbench::spirv::prepare_glsl(const std::string& /*text*/) {}
 
 void vkbench::spirv::compile_glsl(const std::string& /*text*/, const GlslOptions& /*options*/,
                                   Module& module) {

@@ -1,14 +1,18 @@
 #include "spirv/module.h"
 
+#include <fmt/format.h>
+
 #include <cstring>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
 
 #include "spirv/glsl.h"
+#include "spirv/limits.h"
 #include "spirv/pointers.h"
 #include "spirv/reflection.h"
 #include "spirv/trace.h"
 #include "support/arithmetic.h"
+#include "support/confined.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -46,6 +50,7 @@ std::string fault_in(const Module& module, const Code& code) {
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(module.needs_scalar_layout);
   options.SetAllowLocalSizeId(true);
+  options.SetUniversalLimit(spv_validator_limit_max_control_flow_nesting_depth, kDeepestControlFlow);
   return tools.Validate(code.data(), code.size(), options) ? "" : fault.empty() ? "it is malformed" : fault;
 }
 
@@ -62,8 +67,7 @@ Code transformed(const Module& module, Passes... passes) {
   return result;
 }
 
-void read_code(const std::filesystem::path& path, const GlslOptions& options, Module& module) {
-  const std::string bytes = read_file(path, kLargestFile);
+void read_code(const std::string& bytes, const GlslOptions& options, Module& module) {
   if (trim(bytes).empty()) {
     throw UsageError(module.quoted() + " is empty");
   }
@@ -76,7 +80,7 @@ void read_code(const std::filesystem::path& path, const GlslOptions& options, Mo
     }
     module.code.resize(bytes.size() / 4);
     std::memcpy(module.code.data(), bytes.data(), bytes.size());
-  } else if (lower_case(path.extension().string()) == ".spv") {
+  } else if (lower_case(module.files.front().extension().string()) == ".spv") {
     throw UsageError(module.quoted() + " is not valid SPIR-V: it does not start with the magic number");
   } else if (bytes.find('\0') != std::string::npos) {
     throw UsageError(module.quoted() +
@@ -103,15 +107,21 @@ void read_requirements(Module& module) {
   }
 }
 
-}  // namespace
-
-std::shared_ptr<const Module> load_module(const std::filesystem::path& path, const GlslOptions& options) {
+std::shared_ptr<const Module> make_module(const std::filesystem::path& path, const std::string& bytes,
+                                          const GlslOptions& options) {
   Module module{.files = {path}};
-  read_code(path, options, module);
+  read_code(bytes, options, module);
+  at(module.quoted(), [&] { check_limits(parse_instructions(module.code)); });
   module.needs_scalar_layout = !fault_in(module, module.code).empty();
   if (const std::string fault = module.needs_scalar_layout ? fault_in(module, module.code) : "";
       !fault.empty()) {
-    throw UsageError(module.quoted() + " is not valid SPIR-V: " + fault);
+    throw UsageError(
+        module.quoted() +
+        (fault.starts_with("Maximum Control Flow nesting")
+             ? fmt::format(" exceeds the limit of {} levels of branches and loops; flatten them, "
+                           "as a switch does a chain of else-ifs",
+                           kDeepestControlFlow)
+             : " is not valid SPIR-V: " + fault));
   }
   read_requirements(module);
   // The notes that clspv and DXC leave for their own run times would need a device extension.
@@ -131,6 +141,32 @@ std::shared_ptr<const Module> load_module(const std::filesystem::path& path, con
   return std::make_shared<const Module>(std::move(module));
 }
 
+}  // namespace
+
+std::shared_ptr<const Module> load_module(const std::filesystem::path& path, const GlslOptions& options) {
+  const std::string bytes = read_file(path, kLargestFile);
+  if (!bytes.starts_with(kMagic)) {
+    prepare_glsl(bytes);
+  }
+  // What macros expand to, and so how deep the compiler recurses, shows only by trying.
+  const Ending ending = try_confined([&] { specialize(make_module(path, bytes, options), {}); });
+  if (ending == Ending::kCrashed) {
+    throw UsageError(
+        fmt::format("\"{}\" exceeds the limit of the compiler's stack, or crashes it in another way; "
+                    "split its longest expression or its deepest nesting",
+                    path.string()));
+  }
+  if (ending != Ending::kReturned) {
+    throw UsageError(
+        fmt::format("\"{}\" exceeds the limit of {} for compiling and validating; look for macros "
+                    "that multiply, or make it smaller",
+                    path.string(),
+                    ending == Ending::kTooSlow ? fmt::format("{} s of CPU time", kConfinedSeconds)
+                                               : fmt::format("{} MiB of memory", kConfinedMebibytes)));
+  }
+  return make_module(path, bytes, options);
+}
+
 std::shared_ptr<const Specialized> specialize(const std::shared_ptr<const Module>& module,
                                               Specialization constants) {
   // A driver would give each of the constants that share an id its own default.
@@ -148,10 +184,12 @@ std::shared_ptr<const Specialized> specialize(const std::shared_ptr<const Module
   const Code frozen = transformed(*module, spvtools::CreateSetSpecConstantDefaultValuePass(words),
                                   spvtools::CreateFreezeSpecConstantValuePass(),
                                   spvtools::CreateFoldSpecConstantOpAndCompositePass());
+  at(module->quoted(), [&] { check_limits(parse_instructions(frozen)); });
   if (const std::string fault = fault_in(*module, frozen); !fault.empty()) {
     throw UsageError(module->quoted() + " is not valid with those specialization constants: " + fault);
   }
-  Specialized shader{.module = module, .constants = std::move(constants), .fingerprint = fingerprint_of(frozen)};
+  Specialized shader{
+      .module = module, .constants = std::move(constants), .fingerprint = fingerprint_of(frozen)};
   reflect(frozen, shader);
   return std::make_shared<const Specialized>(std::move(shader));
 }
