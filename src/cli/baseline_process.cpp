@@ -13,7 +13,6 @@
 #include "measure/interrupt.h"
 
 #ifdef _WIN32
-#define NOMINMAX
 #include <process.h>
 #include <windows.h>
 #else

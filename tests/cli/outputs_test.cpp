@@ -1,5 +1,7 @@
 // Outputs that are streams, writes that fail, and signals. Devices are reached only through links in the
 // sandbox.
+#include <fmt/format.h>
+
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -37,8 +39,10 @@ TEST_F(OutputFiles, ADescriptorKeepsWhatComesBeforeAndAfter) {
     for (const std::string redirection : {"> log", ">> log", "| cat > log"}) {
       SCOPED_TRACE(link + redirection);
       std::filesystem::remove(sandbox.path("log"));
-      const std::string report = "\"$0\" report a.json --format csv -o md:" + link + " -o bencher:" + link;
-      EXPECT_EQ(shell("{ echo before; " + report + "; echo after; } " + redirection).code, 0);
+      const std::string script = fmt::format(
+          R"((echo before; "$0" report a.json --format csv -o md:{0} -o bencher:{0}; echo after) {1})", link,
+          redirection);
+      EXPECT_EQ(shell(script).code, 0);
       EXPECT_THAT(sandbox.read("log"), AllOf(StartsWith("before\n## "), HasSubstr("\"latency\""),
                                              HasSubstr(",scan,"), testing::EndsWith("\nafter\n")));
     }
