@@ -1,6 +1,7 @@
 #include "benchmarks/bandwidth.h"
 
 #include "benchmarks/lanes.h"
+#include "benchmarks/registry.h"
 
 namespace vkbench::benchmarks {
 namespace {

@@ -83,7 +83,7 @@ class Stream final : public Workload {
           const auto part =
               chunk.subspan(done, std::min<std::size_t>(tile - (first + done) % tile, end - done));
           const Word sum = std::accumulate(part.begin(), part.end(), Word{0});
-          const std::lock_guard lock(mutex);
+          const std::scoped_lock lock(mutex);
           sums[(first + done) / tile] += sum;
           done += part.size();
         }

@@ -35,7 +35,7 @@ std::size_t first_wrong(std::size_t count, const Right& right) {
   for_ranges(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       if (!right(i)) {
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         first = std::min(first, i);
         return;
       }

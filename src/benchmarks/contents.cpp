@@ -16,7 +16,7 @@ void apply_word(const std::string& word, const Variables& variables, Contents& c
   const std::string lower = lower_case(word);
   if (const auto type = Scalar::named(lower)) {
     contents.layout = DataLayout::array_of(*type);
-  } else if (lower.starts_with("random(") && lower.ends_with(')') && lower.find(',') != std::string::npos) {
+  } else if (lower.starts_with("random(") && lower.ends_with(')') && lower.contains(',')) {
     const std::string bounds = word.substr(7, word.size() - 8);
     contents.range = {evaluate(bounds.substr(0, bounds.find(',')), variables),
                       evaluate(bounds.substr(bounds.find(',') + 1), variables)};

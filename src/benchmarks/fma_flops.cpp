@@ -6,6 +6,7 @@
 #include "benchmarks/fma_family.h"
 #include "benchmarks/lanes.h"
 #include "benchmarks/own_shader.h"
+#include "benchmarks/registry.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 

@@ -8,6 +8,7 @@
 #include "benchmarks/coverage.h"
 #include "benchmarks/lanes.h"
 #include "benchmarks/program.h"
+#include "benchmarks/registry.h"
 #include "gpu/audit.h"
 #include "gpu/commands.h"
 #include "gpu/own_kernel.h"

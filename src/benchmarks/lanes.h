@@ -9,10 +9,12 @@
 
 namespace vkbench::benchmarks {
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): names this short are not allocated
 inline const Parameter kLocalSize{.name = "local_size", .least = 2, .most = 2048, .power_of_two = true};
 
 /// Any other width than the device's own is emulated.
 inline const Parameter kLanes{.name = "lanes", .least = 1, .most = 128, .power_of_two = true};
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 /// The teams of a kernel that would like one kind of subgroup operation: arithmetic, shuffle, or 0 for none.
 class Lanes {

@@ -60,7 +60,7 @@ std::vector<Option> shader_options() {
 }
 
 std::string shader_name(const Settings& settings, const std::filesystem::path& file) {
-  std::filesystem::path stem = file.stem();
+  const std::filesystem::path stem = file.stem();
   std::string name =
       settings.one("name").value_or((stem.extension() == ".comp" ? stem.stem() : stem).string());
   std::replace_if(name.begin(), name.end(), [](char c) { return c == '/' || c == ',' || c == ' '; }, '_');

@@ -5,13 +5,6 @@
 
 namespace vkbench::benchmarks {
 
-Benchmark saxpy();
-Benchmark fma_flops();
-Benchmark scan();
-Benchmark hotsort();
-Benchmark bandwidth();
-Benchmark kernel();
-
 const std::vector<Benchmark>& all_benchmarks() {
   static const std::vector<Benchmark> benchmarks{saxpy(),   fma_flops(), scan(),
                                                  hotsort(), bandwidth(), kernel()};

@@ -7,6 +7,13 @@
 
 namespace vkbench::benchmarks {
 
+Benchmark saxpy();
+Benchmark fma_flops();
+Benchmark scan();
+Benchmark hotsort();
+Benchmark bandwidth();
+Benchmark kernel();
+
 const std::vector<Benchmark>& all_benchmarks();
 
 /// Throws UsageError, with the nearest name.

@@ -4,6 +4,7 @@
 #include "benchmarks/inputs.h"
 #include "benchmarks/lanes.h"
 #include "benchmarks/own_shader.h"
+#include "benchmarks/registry.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 
@@ -126,7 +127,7 @@ class OwnSaxpy final : public Saxpy {
     });
   }
 
- private:
+ protected:
   gpu::Dispatch dispatch(const Tuning& tuning,
                          const std::vector<const gpu::Buffer*>& buffers) const override {
     const gpu::Kernel kernel = own_kernel(case_, {}, tuning.at("local_size"));
@@ -139,6 +140,7 @@ class OwnSaxpy final : public Saxpy {
     return dispatch;
   }
 
+ private:
   Case case_;
 };
 

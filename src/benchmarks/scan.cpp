@@ -5,6 +5,7 @@
 
 #include "benchmarks/array_workload.h"
 #include "benchmarks/inputs.h"
+#include "benchmarks/registry.h"
 #include "benchmarks/scan_kernels.h"
 #include "support/arithmetic.h"
 #include "support/error.h"

@@ -23,8 +23,12 @@ struct ScanShape {
   std::uint32_t vectors;
 };
 
-const std::vector<ScanShape> kShapesWithLanes{{256, 8}, {512, 8}, {256, 4}, {256, 1}, {1024, 4}};
-const std::vector<ScanShape> kShapesWithOneLane{{256, 2}, {128, 4}, {256, 1}};
+std::vector<ScanShape> scan_shapes(bool with_lanes) {
+  if (with_lanes) {
+    return {{256, 8}, {512, 8}, {256, 4}, {256, 1}, {1024, 4}};
+  }
+  return {{256, 2}, {128, 4}, {256, 1}};
+}
 
 }  // namespace
 
@@ -42,7 +46,7 @@ ScanKernels::ScanKernels(gpu::Device& device, const Case& c)
 
 std::vector<Tuning> ScanKernels::candidates() const {
   std::vector<Tuning> tunings;
-  for (const ScanShape& shape : lanes_.best() > 1 ? kShapesWithLanes : kShapesWithOneLane) {
+  for (const ScanShape& shape : scan_shapes(lanes_.best() > 1)) {
     Tuning& tuning = tunings.emplace_back(
         Tuning{{"local_size", fit_local_size(device_, shape.local_size, lanes_.best() > 1)},
                {"vectors", shape.vectors}});

@@ -47,6 +47,7 @@ struct Adapter {
   std::uint32_t version = 0;  // of Vulkan: the lower of the instance's and the device's
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceIDProperties ids{};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): 0 is a driver that does not say
   VkPhysicalDeviceDriverProperties driver{};
   VkPhysicalDeviceSubgroupProperties subgroup{};
   VkPhysicalDeviceSubgroupSizeControlProperties size_control{};

@@ -80,7 +80,7 @@ void Buffer::write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHan
   if (device_->rehearsing()) {
     return;
   }
-  Api& api = device_->api();
+  const Api& api = device_->api();
   if (mapped_ != nullptr) {
     step = bytes;
     // A fence alone leaves the device's writes in its caches, from where they could land on top of these.
@@ -104,7 +104,7 @@ void Buffer::write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHan
 }
 
 void Buffer::read_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHandler<std::byte>& visit) const {
-  Api& api = device_->api();
+  const Api& api = device_->api();
   // Memory that the host does not cache is quicker to copy than to read.
   const bool direct = kind_ == Memory::kReadback;
   step = direct ? bytes : step;

@@ -72,7 +72,7 @@ void Queue::submit(const Submission& submission) {
                           .signalSemaphoreCount = static_cast<std::uint32_t>(submission.signals.size()),
                           .pSignalSemaphores = submission.signals.data()};
   VkFence fence = submission.fence != nullptr ? submission.fence->get() : VK_NULL_HANDLE;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   check_in_flight(api_, api_.vkQueueSubmit(queue_, 1, &info, fence), "vkQueueSubmit");
 }
 

@@ -32,8 +32,7 @@ bool matches(const Adapter& adapter, std::size_t index, const std::string& wante
     return *number == index;
   }
   const std::vector<std::string> ids = split(wanted, ':');
-  return lower_case(adapter.name()).find(wanted) != std::string::npos ||
-         bare_uuid(wanted) == bare_uuid(adapter.uuid()) ||
+  return lower_case(adapter.name()).contains(wanted) || bare_uuid(wanted) == bare_uuid(adapter.uuid()) ||
          (ids.size() == 2 && whole_number(ids[0], 16) == adapter.properties.vendorID &&
           whole_number(ids[1], 16) == adapter.properties.deviceID);
 }

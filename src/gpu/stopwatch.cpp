@@ -36,7 +36,7 @@ std::vector<std::uint64_t> Stopwatch::laps() const {
     std::uint64_t time, available;
   };
   std::vector<Query> queries(lap_count_ + 1);
-  Api& api = device_.api();
+  const Api& api = device_.api();
   // No VK_QUERY_RESULT_WAIT_BIT: the fence has been awaited, and that wait would have no bound.
   const VkResult result = api.vkGetQueryPoolResults(
       api.device, pool(), 0, lap_count_ + 1, queries.size() * sizeof(Query), queries.data(), sizeof(Query),

@@ -73,8 +73,7 @@ class Includer final : public glslang::TShader::Includer {
 std::string errors_in(const std::string& log) {
   std::vector<std::string> lines = split(log, '\n');
   std::erase_if(lines, [](const std::string& line) {
-    return line.empty() || line.find("compilation terminated") != std::string::npos ||
-           line.find("No code generated") != std::string::npos;
+    return line.empty() || line.contains("compilation terminated") || line.contains("No code generated");
   });
   lines.resize(std::min(lines.size(), kMostMessages));
   return join(lines, "\n  ");

@@ -82,7 +82,7 @@ void read_code(const std::string& bytes, const GlslOptions& options, Module& mod
     std::memcpy(module.code.data(), bytes.data(), bytes.size());
   } else if (lower_case(module.files.front().extension().string()) == ".spv") {
     throw UsageError(module.quoted() + " is not valid SPIR-V: it does not start with the magic number");
-  } else if (bytes.find('\0') != std::string::npos) {
+  } else if (bytes.contains('\0')) {
     throw UsageError(module.quoted() +
                      " is neither SPIR-V nor UTF-8 text; if it is UTF-16, save it as UTF-8");
   } else {

@@ -172,7 +172,11 @@ std::vector<std::uint64_t> parse_counts(std::string_view name, std::string_view 
 std::optional<std::string> canonical_number(const std::string& text) {
   std::optional<std::string> spelling;
   try {
-    const double value = evaluate(text, {}) + 0.0;  // which turns -0 into 0
+    const Number number = evaluate_exactly(text, {});
+    if (number.integer_type()) {
+      return number.text();
+    }
+    const double value = number.real + 0.0;  // which turns -0 into 0
     const bool whole = value == std::floor(value) && std::abs(value) <= 0x1p64;
     spelling = whole ? fmt::format("{:.0f}", value) : fmt::to_string(value);
     if (whole && std::abs(value) >= 0x1p53) {  // a double has lost the last digits

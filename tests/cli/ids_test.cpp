@@ -46,6 +46,7 @@ TEST(CanonicalNumber, IsTheSameForEverySpellingAndExact) {
   }
   EXPECT_EQ(canonical_number("1/2"), "0.5");
   EXPECT_EQ(canonical_number("2^63+1"), "9223372036854775809");
+  EXPECT_EQ(canonical_number("3 * (2^62 + 1)"), "13835058055282163715");
   EXPECT_EQ(canonical_number("n/4"), std::nullopt);
 }
 
