@@ -73,8 +73,8 @@ bool is_text(std::string_view sample, bool named_as_text) {
   for (std::size_t i = 0; i + 4 <= text.size() && words.size() < 16; i += 4) {
     words.insert(std::string_view(text).substr(i, 4));
   }
-  const bool ends_as_list =
-      text.find_first_not_of("0123456789+-.,;eE[]\"' \t\r", text.rfind('\n') + 1) == std::string::npos;
+  const bool ends_as_list = text.find_first_not_of("0123456789+-.,;eE[]\"' \t\r",
+                                                   text.find_last_of("\r\n") + 1) == std::string::npos;
   const auto beyond_ascii = std::ranges::count_if(text, [](unsigned char c) { return c > '~'; });
   return named_as_text || (4 * beyond_ascii <= std::ssize(text) && (ends_as_list || words.size() >= 16));
 }

@@ -109,7 +109,7 @@ TEST_F(ArrayFiles, ADamagedHeaderIsAnErrorOrStillDescribesTheData) {
 
 TEST_F(ArrayFiles, TextAndContainersAreNamedWhateverTheirName) {
   for (const std::string& text :
-       {"4000\n3000\n2000\n1000\n"s, "1,2,3,44"s, "key\r\n3\r\n1"s,
+       {"4000\n3000\n2000\n1000\n"s, "1,2,3,44"s, "key\r3\r"s, "key\r\n3\r\n1"s,
         "gr\xf6\xdf"
         "e;x\n1,5;2\n10;20\n"s,
         "\xef\xbb\xbf"
