@@ -3,6 +3,7 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <map>
 #include <stdexcept>
 
 #include "library.h"
@@ -47,18 +48,23 @@ Operation scan_of(const void* input, void* output, int n) {
 }
 
 template <typename T>
-Operation sort_of(bool radix, const T* input, T* output, int n) {
+Operation sort_keys(bool radix, const void* from, void* to, int n) {
+  const auto* input = static_cast<const T*>(from);
+  auto* output = static_cast<T*>(to);
   return with_scratch([=](void* scratch, std::size_t& bytes) {
     return radix ? cub::DeviceRadixSort::SortKeys(scratch, bytes, input, output, n)
                  : cub::DeviceMergeSort::SortKeysCopy(scratch, bytes, input, output, n, cuda::std::less<T>());
   });
 }
 
-Operation sort_pairs(bool radix, const std::uint32_t* input, std::uint32_t* output, int n) {
+template <typename T>
+Operation sort_pairs(bool radix, const void* from, void* to, int n) {
+  const auto* input = static_cast<const T*>(from);
+  auto* output = static_cast<T*>(to);
   return with_scratch([=](void* scratch, std::size_t& bytes) {
     return radix ? cub::DeviceRadixSort::SortPairs(scratch, bytes, input, output, input + n, output + n, n)
                  : cub::DeviceMergeSort::SortPairsCopy(scratch, bytes, input, input + n, output, output + n,
-                                                       n, cuda::std::less<std::uint32_t>());
+                                                       n, cuda::std::less<T>());
   });
 }
 
@@ -137,15 +143,11 @@ Operation scan(const std::string& type, const DeviceBytes& input, const DeviceBy
 
 Operation sort(const std::string& algorithm, const std::string& type, const DeviceBytes& input,
                const DeviceBytes& output, std::uint64_t n) {
-  const bool radix = algorithm == "radix";
-  const auto count = static_cast<int>(n);
-  if (type == "u64") {
-    return sort_of(radix, static_cast<const std::uint64_t*>(input.get()),
-                   static_cast<std::uint64_t*>(output.get()), count);
-  }
-  return (type == "u32" ? sort_of<std::uint32_t> : sort_pairs)(
-      radix, static_cast<const std::uint32_t*>(input.get()), static_cast<std::uint32_t*>(output.get()),
-      count);
+  static const std::map<std::string, Operation (*)(bool, const void*, void*, int)> sorts{
+      {"u32", sort_keys<std::uint32_t>},        {"u64", sort_keys<std::uint64_t>},
+      {"i32", sort_keys<std::int32_t>},         {"f32", sort_keys<float>},
+      {"u32-pairs", sort_pairs<std::uint32_t>}, {"u64-pairs", sort_pairs<std::uint64_t>}};
+  return sorts.at(type)(algorithm == "radix", input.get(), output.get(), static_cast<int>(n));
 }
 
 }  // namespace vkbench::peer

@@ -15,8 +15,8 @@
 namespace vkbench::peer {
 namespace {
 
+using benchmarks::kSortType;
 using benchmarks::Mismatch;
-using benchmarks::Pair;
 using benchmarks::Reader;
 using benchmarks::Source;
 using results::Row;
@@ -26,11 +26,12 @@ constexpr double kEventStep = 32e-9;
 template <typename T>
 void upload(const DeviceBytes& bytes, const Source<T>& source, std::uint64_t n) {
   benchmarks::reader(source, n)([&](std::uint64_t first, std::span<const T> chunk) {
-    if constexpr (std::is_same_v<T, Pair>) {
-      std::vector<std::uint32_t> column(chunk.size());
-      for (const auto& [member, start] : {std::pair{&Pair::key, first}, {&Pair::value, n + first}}) {
+    if constexpr (kSortType<T>.pairs) {
+      using Word = decltype(T::key);
+      std::vector<Word> column(chunk.size());
+      for (const auto& [member, start] : {std::pair{&T::key, first}, {&T::value, n + first}}) {
         std::transform(chunk.begin(), chunk.end(), column.begin(), std::mem_fn(member));
-        bytes.write(4 * start, column.data(), 4 * column.size());
+        bytes.write(sizeof(Word) * start, column.data(), sizeof(Word) * column.size());
       }
     } else {
       bytes.write(first * sizeof(T), chunk.data(), chunk.size_bytes());
@@ -41,14 +42,14 @@ void upload(const DeviceBytes& bytes, const Source<T>& source, std::uint64_t n) 
 template <typename T>
 Reader<T> download(const DeviceBytes& bytes, std::uint64_t n) {
   const Source<T> source = [=](std::uint64_t first, std::span<T> chunk) {
-    if constexpr (std::is_same_v<T, Pair>) {
-      std::vector<std::uint32_t> keys(chunk.size());
-      std::vector<std::uint32_t> values(chunk.size());
-      bytes.read(4 * first, keys.data(), 4 * keys.size());
-      bytes.read(4 * (n + first), values.data(), 4 * values.size());
-      std::transform(keys.begin(), keys.end(), values.begin(), chunk.begin(), [](auto k, auto v) {
-        return Pair{k, v};
-      });
+    if constexpr (kSortType<T>.pairs) {
+      using Word = decltype(T::key);
+      std::vector<Word> keys(chunk.size());
+      std::vector<Word> values(chunk.size());
+      bytes.read(sizeof(Word) * first, keys.data(), sizeof(Word) * keys.size());
+      bytes.read(sizeof(Word) * (n + first), values.data(), sizeof(Word) * values.size());
+      std::transform(keys.begin(), keys.end(), values.begin(), chunk.begin(),
+                     [](auto k, auto v) { return T{.key = k, .value = v}; });
     } else {
       bytes.read(first * sizeof(T), chunk.data(), chunk.size_bytes());
     }
@@ -61,7 +62,14 @@ Row measured(const Row& of, const std::string& library, const Operation& operati
              const std::function<Mismatch()>& check) {
   constexpr std::size_t kRounds = 12;
   constexpr double kRoundSeconds = 0.002;
-  Row row{of.id, of.benchmark, of.variant, of.type, of.n, of.params, of.revision, of.seed};
+  Row row{.id = of.id,
+          .benchmark = of.benchmark,
+          .variant = of.variant,
+          .type = of.type,
+          .n = of.n,
+          .params = of.params,
+          .revision = of.revision,
+          .seed = of.seed};
   row.details["library"] = library;
   operation();
   if (const Mismatch mismatch = check()) {
@@ -159,10 +167,7 @@ std::vector<Row> repeat(const Row& row) {
   if (row.benchmark != "hotsort" || row.variant != "radix") {
     return {};
   }
-  if (row.type == "u32-pairs") {
-    return repeat_sort<Pair>(row);
-  }
-  return row.type == "u64" ? repeat_sort<std::uint64_t>(row) : repeat_sort<std::uint32_t>(row);
+  return benchmarks::with_sort_type(row.type, [&]<typename T>(T /*zero*/) { return repeat_sort<T>(row); });
 }
 
 int run(const std::filesystem::path& result, const std::filesystem::path& peer) {

@@ -133,6 +133,12 @@ struct Needs {
   std::uint64_t largest_buffer = 0;
   std::uint64_t device_bytes = 0;
   std::uint64_t host_bytes = 0;
+  std::uint64_t spare_device_bytes = 0;  // more, with which it is quicker; it runs without
+
+  /// Whether a device with this much memory available has plenty for the spare bytes too.
+  bool takes_spare(std::uint64_t available) const {
+    return device_bytes + spare_device_bytes <= available / 2;
+  }
 };
 
 /// One way to do a case's work.

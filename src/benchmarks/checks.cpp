@@ -7,7 +7,7 @@
 #include <limits>
 #include <mutex>
 
-#include "benchmarks/keys.h"
+#include "benchmarks/sort_types.h"
 
 namespace vkbench::benchmarks {
 namespace {
@@ -16,11 +16,32 @@ template <typename T>
 std::string text_of(T value) {
   return fmt::format("{}", value);
 }
-std::string text_of(Pair pair) { return fmt::format("key {} with value {}", pair.key, pair.value); }
+template <typename Bits>
+std::string text_of(KeyValue<Bits> pair) {
+  return fmt::format("key {} with value {}", pair.key, pair.value);
+}
+std::string text_of(OrderedFloat key) { return fmt::format("{} ({:#010x})", key.value(), key.bits); }
 
-/// What rises through a sorted array.
-std::uint64_t ordinal(std::uint64_t key) { return key; }
-std::uint64_t ordinal(Pair pair) { return std::uint64_t{pair.key} << 32U | pair.value; }
+/// Whether two elements may follow each other in a sorted array.
+template <typename T>
+bool in_order(T a, T b) {
+  if constexpr (kSortType<T>.pairs) {
+    return a.key != b.key ? a.key < b.key : a.value <= b.value;
+  } else {
+    return !(b < a);
+  }
+}
+
+template <typename T>
+std::uint64_t element_hash(T element) {
+  if constexpr (kSortType<T>.pairs) {
+    return random_bits(element.key, element.value);
+  } else if constexpr (std::is_integral_v<T>) {
+    return random_bits(0, element);
+  } else {
+    return random_bits(0, element.bits);
+  }
+}
 
 template <typename T>
 Mismatch mismatch_at(std::uint64_t index, T expected, T actual) {
@@ -100,7 +121,7 @@ std::uint64_t multiset_hash(std::span<const T> keys) {
   for_ranges(keys.size(), [&](std::size_t begin, std::size_t end) {
     std::uint64_t part = 0;
     for (std::size_t i = begin; i < end; ++i) {
-      part += random_bits(0, ordinal(keys[i]));
+      part += element_hash(keys[i]);
     }
     hash += part;
   });
@@ -154,15 +175,14 @@ template <typename T>
 Mismatch check_sort(const Source<T>& input, std::uint64_t count, const Reader<T>& output) {
   std::uint64_t difference = 0;
   bool ordered = true;
-  std::uint64_t previous = 0;
+  std::optional<T> previous;
   reader(input, count)([&](std::uint64_t, std::span<const T> keys) { difference += multiset_hash(keys); });
   output([&](std::uint64_t, std::span<const T> keys) {
     difference -= multiset_hash(keys);
-    ordered =
-        ordered && previous <= ordinal(keys.front()) && first_wrong(keys.size() - 1, [=](std::size_t i) {
-                                                          return ordinal(keys[i]) <= ordinal(keys[i + 1]);
-                                                        }) == keys.size() - 1;
-    previous = ordinal(keys.back());
+    const auto rises = [=](std::size_t i) { return in_order(keys[i], keys[i + 1]); };
+    ordered = ordered && (!previous || in_order(*previous, keys.front())) &&
+              first_wrong(keys.size() - 1, rises) == keys.size() - 1;
+    previous = keys.back();
   });
   if (ordered && difference == 0) {
     return std::nullopt;
@@ -178,6 +198,10 @@ template Mismatch check_scan(const Source<std::uint32_t>&, const Reader<std::uin
 template Mismatch check_sort(const Source<std::uint32_t>&, std::uint64_t, const Reader<std::uint32_t>&);
 template Mismatch check_sort(const Source<std::uint64_t>&, std::uint64_t, const Reader<std::uint64_t>&);
 template Mismatch check_sort(const Source<Pair>&, std::uint64_t, const Reader<Pair>&);
+template Mismatch check_sort(const Source<std::int32_t>&, std::uint64_t, const Reader<std::int32_t>&);
+template Mismatch check_sort(const Source<OrderedFloat>&, std::uint64_t, const Reader<OrderedFloat>&);
+template Mismatch check_sort(const Source<WidePair>&, std::uint64_t, const Reader<WidePair>&);
+template Mismatch check_by_sorting(const Source<WidePair>&, std::uint64_t, const Reader<WidePair>&);
 template Mismatch check_by_sorting(const Source<Pair>&, std::uint64_t, const Reader<Pair>&);
 
 }  // namespace vkbench::benchmarks

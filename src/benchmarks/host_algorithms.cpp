@@ -8,7 +8,7 @@
 #include <execution>
 #endif
 
-#include "benchmarks/keys.h"
+#include "benchmarks/sort_types.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 
@@ -56,7 +56,7 @@ void host_scan(std::span<const T> input, std::span<T> output, bool exclusive, bo
 template <typename T>
 void host_sort(std::span<T> keys, bool parallel) {
   with_policy(parallel, [&](const auto&... policy) {
-    if constexpr (std::is_same_v<T, Pair>) {
+    if constexpr (kSortType<T>.pairs) {
       std::stable_sort(policy..., keys.begin(), keys.end());
     } else {
       std::sort(policy..., keys.begin(), keys.end());
@@ -68,6 +68,9 @@ template void host_scan(std::span<const std::uint32_t>, std::span<std::uint32_t>
 template void host_scan(std::span<const float>, std::span<float>, bool, bool);
 template void host_sort(std::span<std::uint32_t>, bool);
 template void host_sort(std::span<std::uint64_t>, bool);
+template void host_sort(std::span<std::int32_t>, bool);
+template void host_sort(std::span<OrderedFloat>, bool);
 template void host_sort(std::span<Pair>, bool);
+template void host_sort(std::span<WidePair>, bool);
 
 }  // namespace vkbench::benchmarks

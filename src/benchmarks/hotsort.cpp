@@ -1,14 +1,16 @@
 #include "benchmarks/array_workload.h"
 #include "benchmarks/keys.h"
+#include "benchmarks/radix_tuning.h"
+#include "benchmarks/registry.h"
 #include "benchmarks/sort_kernels.h"
 #include "support/arithmetic.h"
 
 namespace vkbench::benchmarks {
 namespace {
 
-/// Whole slabs, or whole vectors.
+/// The hotsort variant stores whole slabs.
 std::uint64_t capacity(const Case& c) {
-  return round_up(*c.n, c.variant->name == "hotsort" ? kLargestSlab : 4);
+  return round_up(*c.n, c.variant->name == "hotsort" ? kLargestSlab : 1);
 }
 
 /// The first `n` keys of whole slabs, in linear order.
@@ -58,9 +60,13 @@ class Sort final : public ArrayWorkload<T> {
     refills_ = 0;
   }
 
+  results::Fields findings(const Plan& plan) override {
+    return kernels_ ? kernels_->findings(plan) : results::Fields{};
+  }
+
   Mismatch verify(const Plan& plan) override {
     // The linear check sees stability only because a seeded pair's value is its index.
-    if constexpr (std::is_same_v<T, Pair>) {
+    if constexpr (kSortType<T>.pairs) {
       if (this->case_.input) {
         return check_by_sorting(this->source_, this->n_, output(plan));
       }
@@ -68,7 +74,7 @@ class Sort final : public ArrayWorkload<T> {
     return check_sort(this->source_, this->n_, output(plan));
   }
 
- private:
+ protected:
   Reader<T> output(const Plan& plan) const override {
     if (this->case_.argument("layout", 0) == 0) {
       return ArrayWorkload<T>::output(plan);
@@ -79,6 +85,7 @@ class Sort final : public ArrayWorkload<T> {
     return untransposed(slab_order, this->n_, lanes, keys);
   }
 
+ private:
   /// A branch predictor learns a small input that is sorted again and again, and makes it six times as quick.
   /// So the keys start elsewhere each time, unless their order is part of the work. The checked run, whose
   /// pairs must keep their order, starts at mix(0), which is 0.
@@ -98,17 +105,16 @@ Needs needs(const Case& c) {
   if (c.variant->protocol == Protocol::kHost) {
     return {.host_bytes = 3 * bytes};  // the parallel sort merges through a copy
   }
+  if (c.variant->name == "radix") {
+    return radix_needs(c);
+  }
   return {.largest_buffer = bytes, .device_bytes = 3 * bytes + bytes / 4};
 }
 
 std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
-  if (c.type == "u32-pairs") {
-    return std::make_unique<Sort<Pair>>(device, c);
-  }
-  if (c.type == "u64") {
-    return std::make_unique<Sort<std::uint64_t>>(device, c);
-  }
-  return std::make_unique<Sort<std::uint32_t>>(device, c);
+  return with_sort_type(c.type, [&]<typename T>(T /*zero*/) -> std::unique_ptr<Workload> {
+    return std::make_unique<Sort<T>>(device, c);
+  });
 }
 
 }  // namespace
@@ -122,21 +128,12 @@ Benchmark hotsort() {
       Parameter::toggle("in_place", "hotsort: sort within one buffer, refilled before each sample");
   const Parameter keys{.name = "keys", .least = 2, .most = 32, .power_of_two = true};
   const Parameter merge_keys{.name = "merge_keys", .least = 2, .most = 64, .power_of_two = true};
-  const auto group = [](const char* name) {
-    return Parameter{.name = name, .least = 32, .most = 1024, .power_of_two = true};
-  };
-  const std::vector<Parameter> radix{distribution,
-                                     kLanes,
-                                     group("local_size"),
-                                     {.name = "keys", .most = 32},
-                                     {.name = "bins", .least = 4, .most = 1024, .power_of_two = true},
-                                     group("bucket_local_size"),
-                                     {.name = "bucket_keys", .least = 2, .most = 24},
-                                     {.name = "half_bins", .least = 0, .most = 1}};
-  const std::vector<std::string> all_types{"u32", "u64", "u32-pairs"};
+  std::vector<Parameter> radix = radix_parameters();
+  radix.insert(radix.begin(), distribution);
+  const std::vector<std::string> all_types = sort_type_names();
   const std::string sizes = "2^12..2^24:x16";
   return {.name = "hotsort",
-          .summary = "Sorting of unsigned keys, and of pairs",
+          .summary = "Sorting of integers, floats and pairs",
           .example = "vkbench hotsort --type u32 --input keys.bin --dump sorted.bin",
           .unit = "keys/s",
           .variants = {{"hotsort",

@@ -4,25 +4,15 @@
 #include <array>
 #include <bit>
 
+#include "benchmarks/real_keys.h"
+
 namespace vkbench::benchmarks {
 namespace {
 
-/// Makes the key at one index.
-struct Draw {
-  std::uint64_t seed;
-  std::uint64_t count;
-  std::uint64_t largest;  // all ones, as wide as a key
-  std::uint64_t index = 0;
-
-  /// The index's own random numbers, and those that all indices share.
-  std::uint64_t random(std::uint64_t stream = 0) const { return random_bits(seed + (stream << 32U), index); }
-  std::uint64_t shared(std::uint64_t which) const { return random_bits(~seed, which) & largest; }
-
-  std::uint64_t ascending(std::uint64_t place) const {
-    const std::uint64_t step = std::max<std::uint64_t>(largest / count, 1);
-    return place * step + random() % step;
-  }
-};
+std::uint64_t ascending(const Draw& draw, std::uint64_t place) {
+  const std::uint64_t step = std::max<std::uint64_t>(draw.largest / draw.count, 1);
+  return place * step + draw.random() % step;
+}
 
 /// The rank k, of about as many ranks as keys, in proportion to 1/k: an octave, a rank in it, and a
 /// rejection.
@@ -51,24 +41,44 @@ struct Distribution {
   const char* name;
   std::uint64_t (*key)(const Draw&);
   bool ordered = false;
+  bool gives_ordinals = false;  // places in the type's order, and not the key's bits
 };
 
 constexpr std::uint64_t kNarrow = (1U << 20U) - 1;
 
-constexpr std::array<Distribution, 11> kDistributions{{
-    {"uniform", [](const Draw& d) { return d.random(); }},
-    {"sorted", [](const Draw& d) { return d.ascending(d.index); }, true},
-    {"reversed", [](const Draw& d) { return d.ascending(d.count - 1 - d.index); }, true},
-    {"nearly-sorted",
-     [](const Draw& d) { return d.random(1) % 100 == 0 ? d.random() : d.ascending(d.index); }, true},
-    {"equal", [](const Draw& d) { return d.shared(0); }},
-    {"few-distinct", [](const Draw& d) { return d.shared(d.random() % 16); }},
-    {"zipf", zipf},
-    {"normal", normal},
-    {"low-entropy", [](const Draw& d) { return d.random(0) & d.random(1) & d.random(2) & d.random(3); }},
-    {"narrow", [](const Draw& d) { return (d.shared(0) & ~kNarrow) | (d.random() & kNarrow); }},
-    {"clustered", [](const Draw& d) { return d.shared(d.random(1) % 64) ^ (d.random() & d.largest >> 16U); }},
-}};
+constexpr auto kDistributions = std::to_array<Distribution>({
+    {.name = "uniform", .key = [](const Draw& d) { return d.random(); }},
+    {.name = "sorted",
+     .key = [](const Draw& d) { return ascending(d, d.index); },
+     .ordered = true,
+     .gives_ordinals = true},
+    {.name = "reversed",
+     .key = [](const Draw& d) { return ascending(d, d.count - 1 - d.index); },
+     .ordered = true,
+     .gives_ordinals = true},
+    {.name = "nearly-sorted",
+     .key = [](const Draw& d) { return d.random(1) % 100 == 0 ? d.random() : ascending(d, d.index); },
+     .ordered = true,
+     .gives_ordinals = true},
+    {.name = "equal", .key = [](const Draw& d) { return d.shared(0); }},
+    {.name = "few-distinct", .key = [](const Draw& d) { return d.shared(d.random() % 16); }},
+    {.name = "zipf", .key = zipf},
+    {.name = "normal", .key = normal, .gives_ordinals = true},
+    {.name = "low-entropy",
+     .key = [](const Draw& d) { return d.random(0) & d.random(1) & d.random(2) & d.random(3); }},
+    {.name = "narrow",
+     .key = [](const Draw& d) { return (d.shared(0) & ~kNarrow) | (d.random() & kNarrow); }},
+    {.name = "clustered",
+     .key = [](const Draw& d) { return d.shared(d.random(1) % 64) ^ (d.random() & d.largest >> 16U); }},
+    {.name = "depths", .key = depth_key},
+    {.name = "culled-depths", .key = culled_depth_key},
+    {.name = "morton", .key = morton_key},
+    {.name = "mesh-morton", .key = mesh_morton_key, .ordered = true},
+    {.name = "tile-depth", .key = tile_depth_key, .ordered = true},
+    {.name = "graph-edges", .key = edge_key},
+    {.name = "duplicates", .key = duplicate_key},
+    {.name = "dominant", .key = dominant_key},
+});
 
 const Distribution& find(const std::string& name) {
   return *std::find_if(kDistributions.begin(), kDistributions.end(),
@@ -88,19 +98,26 @@ bool is_unordered(const std::string& distribution) { return !find(distribution).
 
 template <typename T>
 Source<T> seeded_keys(const std::string& distribution, std::uint64_t seed, std::uint64_t count) {
-  const std::uint64_t largest = std::is_same_v<T, std::uint64_t> ? ~std::uint64_t{0} : ~std::uint32_t{0};
-  return computed<T>([=, shape = &find(distribution)](std::uint64_t index) {
-    const std::uint64_t bits = shape->key({seed, count, largest, index});
-    if constexpr (std::is_same_v<T, Pair>) {
-      return Pair{static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(index)};
+  return computed<T>([=, shape = find(distribution)](std::uint64_t index) {
+    constexpr SortType kType = kSortType<T>;
+    using Bits = std::conditional_t<kType.key_words == 1, std::uint32_t, std::uint64_t>;
+    const std::uint64_t key =
+        shape.key({.seed = seed, .count = count, .largest = kType.largest_key(), .index = index});
+    const auto bits = static_cast<Bits>(shape.gives_ordinals ? kType.bits_of(key) : key);
+    if constexpr (kType.pairs) {
+      // An index alone would leave the high word of a wide value zero, and a sort that lost it unnoticed.
+      return T{.key = bits, .value = static_cast<Bits>(index << 32U | index)};
     } else {
-      return static_cast<T>(bits);
+      return std::bit_cast<T>(bits);
     }
   });
 }
 
 template Source<std::uint32_t> seeded_keys(const std::string&, std::uint64_t, std::uint64_t);
 template Source<std::uint64_t> seeded_keys(const std::string&, std::uint64_t, std::uint64_t);
+template Source<std::int32_t> seeded_keys(const std::string&, std::uint64_t, std::uint64_t);
+template Source<OrderedFloat> seeded_keys(const std::string&, std::uint64_t, std::uint64_t);
+template Source<WidePair> seeded_keys(const std::string&, std::uint64_t, std::uint64_t);
 template Source<Pair> seeded_keys(const std::string&, std::uint64_t, std::uint64_t);
 
 }  // namespace vkbench::benchmarks

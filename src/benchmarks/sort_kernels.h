@@ -24,12 +24,18 @@ class SortKernels {
   /// Adds the operation, its scratch buffers and its details to a plan that has its tuning.
   virtual void plan(Plan& plan, const gpu::Buffer& input, const gpu::Buffer& output) const = 0;
 
+  /// After one operation: what else the row should tell.
+  virtual results::Fields findings(const Plan& /*plan*/) const { return {}; }
+
  protected:
   /// `name` in the variant for this key and this device: see shaders/hotsort/key.glsl.
   std::string shader(const std::string& name) const {
-    // Lavapipe 26 crashes on packing 64-bit integers at 16 lanes.
-    const bool has_int64 = device_.adapter().has(gpu::Feature::kInt64) && !device_.adapter().is_software();
-    return "hotsort/" + name + (key_bytes_ == 4 ? ".u32" : has_int64 ? ".u64" : ".u32x2");
+    return "hotsort/" + name + (key_bytes_ == 4 ? ".u32" : compares_int64() ? ".u64" : ".u32x2");
+  }
+
+  /// Lavapipe 26 crashes on packing 64-bit integers at 16 lanes.
+  bool compares_int64() const {
+    return device_.adapter().has(gpu::Feature::kInt64) && !device_.adapter().is_software();
   }
 
   gpu::Device& device_;

@@ -115,7 +115,7 @@ void Session::open_window(Run& run) {
     const Job job = run.jobs[index];
     Site& site = site_of(job);
     const benchmarks::Needs needs = site.needs_of(job);
-    held.device_bytes += needs.device_bytes;
+    held.device_bytes += needs.device_bytes + needs.spare_device_bytes;
     held.host_bytes += needs.host_bytes;
     if (!run.window.empty() && job.side != 1 &&
         (run.window.size() >= kMostInWindow || seconds >= kWindowSeconds || !site.can_share(held) ||

@@ -36,6 +36,9 @@ Bench* Site::bench_for(const Job& job) {
 
 benchmarks::Needs Site::needs_of(const Job& job) const {
   benchmarks::Needs needs = job.what.benchmark->needs(job.what);
+  if (!needs.takes_spare(device_memory_)) {
+    needs.spare_device_bytes = 0;
+  }
   if (job.on_device() && adapter_->type() != "discrete") {
     needs.host_bytes += needs.device_bytes;
   }

@@ -69,7 +69,9 @@ TEST_P(Driver, RunsHotsort) {
 }
 
 TEST_P(Driver, RunsRadix) {
-  expect_verified(run("hotsort --variant radix --distribution uniform,low-entropy -n 3001,70001"), 3 * 2 * 2);
+  const std::string radix = "hotsort --variant radix --distribution uniform,low-entropy";
+  expect_verified(run(radix + " --type f32 -n 9001,300001"), 2 * 2);
+  expect_verified(run(radix + " --type u64-pairs --tune groups=0 --tune carry=1 -n 20001"), 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Driver, testing::ValuesIn(targets()),
@@ -89,7 +91,9 @@ TEST_P(EmulatedLanes, RunTheSameKernelsOnAPhoneWithNoSubgroupOperations) {
       once("hotsort --variant hotsort --tune keys=2 --tune merge_keys=4 -n 3,3001" + pins, phone);
   expect_verified(sort, 4);
   expect_verified(
-      once("hotsort --variant radix --type u32 --distribution uniform,zipf -n 3001,70001" + pins, phone), 4);
+      once("hotsort --variant radix --type u32 --distribution uniform,zipf --tune groups=0 -n 20001" + pins,
+           phone),
+      2);
   EXPECT_THAT(sort.row().fallbacks, testing::Contains("emulated subgroups of " + lanes));
 }
 
