@@ -34,10 +34,11 @@ add_custom_target(vkbench_version BYPRODUCTS version.cpp VERBATIM
           "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>, flags ${flags_hash}"
           -DGLSLANG_VERSION=${GLSLANG_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
 
-# Dependencies run one way: each module sees only those that it lists.
+# Dependencies run one way: each library may include only those that it uses, and what they use.
 vkbench_module(support)
 vkbench_module(results USES support LIBRARIES nlohmann_json::nlohmann_json)
-vkbench_module(report USES results LIBRARIES nlohmann_json::nlohmann_json)
+vkbench_module(gate USES results)
+vkbench_module(report USES gate LIBRARIES nlohmann_json::nlohmann_json)
 vkbench_module(spirv USES support LIBRARIES SPIRV-Tools-opt spirv-cross-core)
 if(TARGET glslang::SPIRV)
   target_link_libraries(vkbench_spirv PRIVATE glslang::SPIRV glslang::glslang-default-resource-limits)
@@ -49,13 +50,16 @@ if(TARGET glslang::SPIRV)
 endif()
 vkbench_module(gpu USES results spirv SOURCES ${PROJECT_BINARY_DIR}/shaders.cpp)
 target_link_libraries(vkbench_gpu PUBLIC volk)
-vkbench_module(benchmarks USES gpu LIBRARIES $<TARGET_NAME_IF_EXISTS:TBB::tbb>)
+vkbench_module(workload USES gpu)
 if(TARGET TBB::tbb OR MSVC)
-  target_compile_definitions(vkbench_benchmarks PRIVATE VKBENCH_PARALLEL)
+  target_compile_definitions(vkbench_workload PUBLIC VKBENCH_PARALLEL)
+  target_link_libraries(vkbench_workload PUBLIC $<TARGET_NAME_IF_EXISTS:TBB::tbb>)
 endif()
-vkbench_module(measure USES benchmarks LIBRARIES nlohmann_json::nlohmann_json
-  SOURCES ${PROJECT_BINARY_DIR}/scenarios.cpp)
-vkbench_module(cli USES measure report LIBRARIES CLI11::CLI11)
+vkbench_module(suites USES workload)
+vkbench_module(cases USES suites LIBRARIES nlohmann_json::nlohmann_json SOURCES ${PROJECT_BINARY_DIR}/scenarios.cpp)
+vkbench_module(measure USES cases)
+vkbench_module(app USES measure report)
+vkbench_module(cli USES app LIBRARIES CLI11::CLI11)
 
 add_executable(vkbench src/main.cpp ${PROJECT_BINARY_DIR}/version.cpp)
 add_dependencies(vkbench vkbench_version)

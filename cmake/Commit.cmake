@@ -5,8 +5,8 @@ if(EXISTS ${SOURCE_DIR}/.git)
     OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "cli/version.h"
-vkbench::results::Tool vkbench::cli::tool_version() {
+#include "app/version.h"
+vkbench::results::Tool vkbench::app::tool_version() {
   return {"@VERSION@", "@commit@", "@GLSLANG_VERSION@", "@COMPILER@"};
 }
 ]])

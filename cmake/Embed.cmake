@@ -87,7 +87,7 @@ function(vkbench_embed_shaders output)
     endforeach()
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "gpu/shaders.h"
+#include "gpu/pipelines/shaders.h"
 namespace {
 @arrays@
 const vkbench::gpu::Shader kShaders[] = {
@@ -107,8 +107,8 @@ function(vkbench_embed_scenarios output)
     string(APPEND entries "  {\"${name}\", R\"json(${text})json\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "measure/scenario.h"
-std::map<std::string, std::string_view> vkbench::measure::built_in_scenarios() {
+#include "cases/scenario.h"
+std::map<std::string, std::string_view> vkbench::cases::built_in_scenarios() {
   return {
 @entries@};
 }

@@ -1,11 +1,10 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/device_commands.h"
+#include "app/version.h"
+#include "cli/commands.h"
 #include "cli/manual.h"
 #include "cli/parser.h"
-#include "cli/result_commands.h"
-#include "cli/version.h"
 #include "support/error.h"
 
 namespace vkbench::cli {
@@ -15,12 +14,10 @@ ExitCode dispatch(int argc, char** argv) {
   Command program{.name = "vkbench",
                   .summary = "Verified Vulkan compute benchmarks",
                   .example = "vkbench run -o result.json",
-                  .subcommands = joined<Command>({{run_command()},
-                                                  benchmark_commands(),
-                                                  {ab_command(), devices_command(), info_command()},
-                                                  result_commands()})};
+                  .subcommands = joined<Command>(
+                      {measuring_commands(), {ab_command()}, device_commands(), result_commands()})};
   program.subcommands.push_back(manual_command(program));
-  const results::Tool tool = tool_version();
+  const results::Tool tool = app::tool_version();
   return parse_and_run(
       program, "vkbench " + tool.version + (tool.commit.empty() ? "" : " (" + tool.commit + ")"), argc, argv);
 }

@@ -16,5 +16,5 @@ target_compile_definitions(vkbench_tests PRIVATE
 # The tests spend their time in the executable, so optimizing them would only slow the build.
 target_compile_options(vkbench_tests PRIVATE -O0)
 target_link_libraries(vkbench_tests PRIVATE
-  vkbench_options vkbench_measure vkbench_report nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  vkbench_options vkbench_app nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 gtest_discover_tests(vkbench_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

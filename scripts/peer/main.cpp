@@ -3,29 +3,25 @@
 #include <iostream>
 #include <numeric>
 
-#include "benchmarks/checks.h"
-#include "benchmarks/inputs.h"
-#include "benchmarks/keys.h"
 #include "library.h"
 #include "results/json.h"
 #include "results/statistics.h"
+#include "suites/sort/keys.h"
 #include "support/clock.h"
 #include "support/files.h"
+#include "workload/checks.h"
+#include "workload/inputs.h"
 
 namespace vkbench::peer {
 namespace {
 
-using benchmarks::kSortType;
-using benchmarks::Mismatch;
-using benchmarks::Reader;
-using benchmarks::Source;
 using results::Row;
 
 constexpr double kEventStep = 32e-9;
 
 template <typename T>
 void upload(const DeviceBytes& bytes, const Source<T>& source, std::uint64_t n) {
-  benchmarks::reader(source, n)([&](std::uint64_t first, std::span<const T> chunk) {
+  reader(source, n)([&](std::uint64_t first, std::span<const T> chunk) {
     if constexpr (kSortType<T>.pairs) {
       using Word = decltype(T::key);
       std::vector<Word> column(chunk.size());
@@ -54,7 +50,7 @@ Reader<T> download(const DeviceBytes& bytes, std::uint64_t n) {
       bytes.read(first * sizeof(T), chunk.data(), chunk.size_bytes());
     }
   };
-  return benchmarks::reader(source, n);
+  return reader(source, n);
 }
 
 /// Checks one operation, and then takes rounds of 2 ms after as long a warm-up.
@@ -96,33 +92,33 @@ Row measured(const Row& of, const std::string& library, const Operation& operati
 
 std::vector<Row> repeat_saxpy(const Row& of) {
   const std::uint64_t n = *of.n;
-  const benchmarks::SaxpyInputs inputs(of.seed);
+  const SaxpyInputs inputs(of.seed);
   const DeviceBytes x(4 * n);
   const DeviceBytes y(4 * n);
   upload(x, inputs.x, n);
   upload(y, inputs.y, n);
-  return {measured(of, "cuBLAS saxpy", saxpy(benchmarks::SaxpyInputs::kA, x, y, n),
-                   [&] { return benchmarks::check_equal(inputs.result, download<float>(y, n)); })};
+  return {measured(of, "cuBLAS saxpy", saxpy(SaxpyInputs::kA, x, y, n),
+                   [&] { return check_equal(inputs.result, download<float>(y, n)); })};
 }
 
 /// A scan moves the bytes of a copy, so one of u32 is followed by that copy.
 template <typename T>
 std::vector<Row> repeat_scan(const Row& of) {
   const std::uint64_t n = *of.n;
-  const Source<T> source = benchmarks::scan_input<T>(of.seed);
+  const Source<T> source = scan_input<T>(of.seed);
   const DeviceBytes input(4 * n);
   const DeviceBytes output(4 * n);
   upload(input, source, n);
   output.poison();
   std::vector rows{measured(of, "CUB scan", scan(of.type, input, output, n),
-                            [&] { return benchmarks::check_scan(source, download<T>(output, n)); })};
+                            [&] { return check_scan(source, download<T>(output, n)); })};
   if (of.type == "u32") {
     Row copied = of;
     copied.benchmark = "bandwidth";
     copied.variant = "copy";
     copied.id = "bandwidth/copy/u32/n=" + std::to_string(n);
     rows.push_back(measured(copied, "cudaMemcpy", copy(input, output, 4 * n),
-                            [&] { return benchmarks::check_equal(source, download<T>(output, n)); }));
+                            [&] { return check_equal(source, download<T>(output, n)); }));
   }
   return rows;
 }
@@ -133,7 +129,7 @@ std::vector<Row> repeat_sort(const Row& of) {
   const std::uint64_t n = *of.n;
   const std::string distribution =
       of.params.empty() ? "uniform" : results::to_string(of.params.at("distribution"));
-  const Source<T> source = benchmarks::seeded_keys<T>(distribution, of.seed, n);
+  const Source<T> source = sort::seeded_keys<T>(distribution, of.seed, n);
   const DeviceBytes input(sizeof(T) * n);
   const DeviceBytes output(sizeof(T) * n);
   upload(input, source, n);
@@ -142,7 +138,7 @@ std::vector<Row> repeat_sort(const Row& of) {
   for (const std::string algorithm : {"radix", "merge"}) {
     output.poison();
     const Row row = measured(of, "CUB " + algorithm + " sort", sort(algorithm, of.type, input, output, n),
-                             [&] { return benchmarks::check_sort(source, n, download<T>(output, n)); });
+                             [&] { return check_sort(source, n, download<T>(output, n)); });
     if (!row.seconds) {
       return {row};
     }
@@ -167,7 +163,7 @@ std::vector<Row> repeat(const Row& row) {
   if (row.benchmark != "hotsort" || row.variant != "radix") {
     return {};
   }
-  return benchmarks::with_sort_type(row.type, [&]<typename T>(T /*zero*/) { return repeat_sort<T>(row); });
+  return with_sort_type(row.type, [&]<typename T>(T /*zero*/) { return repeat_sort<T>(row); });
 }
 
 int run(const std::filesystem::path& result, const std::filesystem::path& peer) {

@@ -1,16 +1,11 @@
 #include <algorithm>
-#include <array>
-#include <iostream>
 
-#include "benchmarks/own_shader.h"
-#include "cli/device_commands.h"
-#include "cli/device_flags.h"
-#include "cli/gate.h"
-#include "cli/measuring.h"
-#include "results/pattern.h"
+#include "cli/commands.h"
+#include "cli/flags.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "workload/user_shader.h"
 
 namespace vkbench::cli {
 namespace {
@@ -26,14 +21,15 @@ bool is_of_each_side(const std::string& name) {
 }
 
 std::vector<Option> options_of(const Measuring& measuring) {
-  std::vector<Option> options =
-      joined({measuring.options,
-              run_options(),
-              {{"output", Kind::kRepeated, "[FORMAT:]FILE", "ab.json writes ab.a.json and ab.b.json", "-o"},
-               {"format", Kind::kValue, "FORMAT",
-                "Of the verdict on standard output: table, markdown, json, junit"}},
-              gate_options(),
-              device_options()});
+  std::vector<Option> options = joined<Option>(
+      {measuring.options,
+       run_options(),
+       {{"output", Kind::kRepeated, "[FORMAT:]FILE", "ab.json writes ab.a.json and ab.b.json", "-o"},
+        {"format", Kind::kValue, "FORMAT",
+         "Of the verdict on standard output: table, markdown, json, junit"}},
+       gate_options(),
+       selection_options(),
+       device_options()});
   std::erase_if(options, [](const Option& option) {
     return option.name == "baseline" || option.name == "dump" || option.name == "pipeline-cache" ||
            option.name == "disassembly";
@@ -69,18 +65,18 @@ Settings settings_of(const Settings& both, std::size_t side) {
   own.values.try_emplace("label", 1, label_of(both, side));
   own.values["format"] = {"none"};
   for (std::string& output : own.values["output"]) {
-    if (const fs::path path = output_path(output); !is_stream(path)) {
+    if (const fs::path path = app::output_path(output); !is_stream(path)) {
       output.insert(output.size() - path.extension().string().size(), side == 0 ? ".a" : ".b");
     }
   }
   // The gate pairs rows by their ids.
   for (const char* option : {"shader", "file"}) {
     if (const std::vector<std::string> files = both.all(option); !files.empty()) {
-      const std::string a = benchmarks::shader_name(both, files.front());
-      const std::string b = benchmarks::shader_name(both, files.back());
+      const std::string a = shader_name(both, files.front());
+      const std::string b = shader_name(both, files.back());
       own.values["name"] = {a == b ? a : join({a, b}, "-or-")};
       if (files.front() != files.back()) {
-        own.values[benchmarks::kBesideAnotherShader] = {"true"};
+        own.values[kBesideAnotherShader] = {"true"};
       }
     }
   }
@@ -100,43 +96,20 @@ void require_two_sides(const Settings& both) {
   }
 }
 
-/// The gate looks for failures only in the run that it judges.
-void blame_first_side(const results::Record& first, results::Verdict& verdict) {
-  for (const results::Row& row : first.rows) {
-    if (results::is_unexpected_failure(first.run, row)) {
-      verdict.problems.push_back(first.title() + " is broken in " + row.id + ": " + row.reason);
-      verdict.decision = results::Decision::kBroken;
-    }
-  }
-}
-
 ExitCode ab(const Measuring& measuring, const Settings& both) {
   require_two_sides(both);
-  results::GateRules rules = parse_rules(both);
-  rules.any_device = true;
-  std::vector<Request> sides{measuring.request(settings_of(both, 0)),
-                             measuring.request(settings_of(both, 1))};
-  if (sides[0].jobs.ids() != sides[1].jobs.ids()) {
-    throw UsageError("the two shaders use different input files, so they have no case in common");
+  app::GateOptions gate = parse_gate_options(both);
+  gate.verdict.format = both.one("format");
+  std::vector<app::Side> sides;
+  for (const Settings& settings : {settings_of(both, 0), settings_of(both, 1)}) {
+    app::Side side = measuring.cases(settings);
+    const std::vector<std::string> rival_ids = std::exchange(gate.ids, to_vector(side.jobs, &cases::Job::id));
+    if (!sides.empty() && rival_ids != gate.ids) {
+      throw UsageError("the two shaders use different input files, so they have no case in common");
+    }
+    sides.push_back(completed(std::move(side), settings));
   }
-  results::require_matches(rules.thresholds, sides[0].jobs.ids());
-  Run run(std::move(sides), true);
-  const Destinations destinations(verdict_formats(), both.one("format"), both.all("verdict"), run.files());
-  if (!run.open()) {
-    return ExitCode::kDone;
-  }
-  run.measure();
-  const std::span<results::Record, 2> records(run.records());
-  if (records[0].run.complete && records[1].run.complete) {
-    results::settle_doubts(records, rules,
-                           [&](const std::set<std::string>& ids) { return run.measure_again(ids); });
-  }
-  return run.finish([&](bool run_failed) {
-    results::Verdict verdict = results::judge(records[1], {records[0]}, rules);
-    verdict.title += " against " + records[0].title();
-    blame_first_side(records[0], verdict);
-    return deliver(std::move(verdict), run_failed, destinations, std::cout);
-  });
+  return app::run_ab(std::move(sides), parse_run_options(both, true), gate);
 }
 
 std::string example_of(const Measuring& measuring) {
@@ -153,9 +126,9 @@ std::string example_of(const Measuring& measuring) {
 }  // namespace
 
 Command ab_command() {
-  Command command{"ab", "Judge B against A in alternating rounds: two shaders, devices or drivers",
+  Command command{"ab", "Compare two shaders, devices or drivers, measured in alternating rounds",
                   "vkbench ab saxpy --shader old.comp --shader new.comp -o ab.json"};
-  for (const Measuring& measuring : joined<Measuring>({{scenario_measuring()}, benchmark_measurings()})) {
+  for (const Measuring& measuring : measurings()) {
     command.subcommands.push_back({.name = measuring.name,
                                    .summary = measuring.summary,
                                    .example = example_of(measuring),

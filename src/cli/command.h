@@ -4,22 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "app/exit_code.h"
 #include "support/error.h"
 #include "support/settings.h"
 #include "support/text.h"
 
 namespace vkbench::cli {
 
-enum class ExitCode {
-  kDone = 0,
-  kRegression = 1,
-  kUsage = 2,
-  kBroken = 3,
-  kNoDevice = 4,
-  kUndecided = 5,
-  kInterrupted = 130,
-  kTerminated = 143,
-};
+using app::ExitCode;
 
 /// A subcommand as plain data, so that only parser.cpp has to compile the command-line parser.
 struct Command {
@@ -41,26 +33,6 @@ inline std::vector<std::string> spellings(const Option& option) {
     return {};
   }
   return split((option.aliases.empty() ? "--" : option.aliases + ",--") + option.name, ',');
-}
-
-/// For options that would have no effect.
-inline void refuse_any(const Settings& settings, const std::vector<Option>& options,
-                       const std::string& reason) {
-  for (const Option& option : options) {
-    if (settings.has(option.name)) {
-      throw UsageError(reason + "; leave out --" + option.name);
-    }
-  }
-}
-
-/// The lists one after another.
-template <typename T = Option>
-std::vector<T> joined(const std::vector<std::vector<T>>& lists) {
-  std::vector<T> all;
-  for (const std::vector<T>& list : lists) {
-    all.insert(all.end(), list.begin(), list.end());
-  }
-  return all;
 }
 
 }  // namespace vkbench::cli

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include "app/version.h"
 #include "cli/manual.h"
-#include "cli/version.h"
 
 namespace vkbench::cli {
 namespace {
@@ -82,9 +82,10 @@ std::string man_page(const Command& program) {
     const char* lead = command.subcommands.empty() ? "Also takes " : "Is followed by one of ";
     commands += (others.empty() ? "" : ".PP\n" + line(lead + join(others) + ".")) + example(command);
   }
-  return R"(.TH VKBENCH 1 "" "vkbench )" + tool_version().version + "\"\n.nh\n.ad l\n.SH NAME\nvkbench \\- " +
-         program.summary + "\n.SH SYNOPSIS\n.B vkbench\n.I COMMAND\n.RI [ OPTIONS ]\n" + example(program) +
-         ".SH COMMANDS\n" + commands + ".SH SHARED OPTIONS\n" + shared + kEnd;
+  return R"(.TH VKBENCH 1 "" "vkbench )" + app::tool_version().version +
+         "\"\n.nh\n.ad l\n.SH NAME\nvkbench \\- " + program.summary +
+         "\n.SH SYNOPSIS\n.B vkbench\n.I COMMAND\n.RI [ OPTIONS ]\n" + example(program) + ".SH COMMANDS\n" +
+         commands + ".SH SHARED OPTIONS\n" + shared + kEnd;
 }
 
 }  // namespace vkbench::cli

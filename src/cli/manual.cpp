@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "measure/options.h"
+#include "support/choices.h"
 
 namespace vkbench::cli {
 
@@ -24,7 +24,7 @@ Command manual_command(const Command& program) {
       {{"what", Option::Kind::kArgument, "man|bash|zsh", "Default: man"}},
       [&program](const Settings& settings) {
         const std::string what =
-            measure::parse_choice("manual", settings.one("what").value_or("man"), {"man", "bash", "zsh"});
+            parse_choice("manual", settings.one("what").value_or("man"), {"man", "bash", "zsh"});
         std::cout << (what == "man" ? man_page : what == "bash" ? bash_completion : zsh_completion)(program);
         return ExitCode::kDone;
       }};

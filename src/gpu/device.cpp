@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "gpu/commands.h"
-#include "gpu/subgroup_probe.h"
+#include "gpu/bringup/subgroup_probe.h"
+#include "gpu/submission/commands.h"
 #include "support/clock.h"
 #include "support/error.h"
 

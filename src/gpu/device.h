@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
-#include "gpu/adapter.h"
-#include "gpu/buffer.h"
-#include "gpu/pipelines.h"
-#include "gpu/queue.h"
+#include "gpu/bringup/adapter.h"
+#include "gpu/pipelines/pipelines.h"
+#include "gpu/resources/buffer.h"
+#include "gpu/submission/queue.h"
 
 namespace vkbench::gpu {
 

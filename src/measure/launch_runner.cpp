@@ -1,6 +1,6 @@
 #include "measure/launch_runner.h"
 
-#include "measure/cores.h"
+#include "measure/instruments/cores.h"
 #include "support/error.h"
 
 namespace vkbench::measure {
@@ -10,35 +10,35 @@ namespace {
 std::optional<int> choose_core(gpu::Device& device) {
   const gpu::Buffer mark(device, sizeof(std::uint32_t));
   const gpu::Commands commands(device, device.queue(), [&](gpu::Commands& c) {
-    c.run(gpu::Operation{{{"saxpy/empty"}, 1, std::uint32_t{0}, {&mark}}});
+    c.run(gpu::Operation{{{"common/empty"}, 1, std::uint32_t{0}, {&mark}}});
   });
   return quickest_core(allowed_cores(), [&] { return device.run(commands, true); });
 }
 
 }  // namespace
 
-LaunchRunner::LaunchRunner(Bench& bench, const benchmarks::Plan& plan, const benchmarks::Case& c)
-    : bench_(bench),
+LaunchRunner::LaunchRunner(InstrumentedDevice& device, const Plan& plan, const Case& c)
+    : device_(device),
       in_flight_(c.argument("in_flight", 1)),
       cold_(c.cold),
       records_each_(c.choice("record") == "each"),
       submits_together_(c.choice("submit") == "together"),
       fences_each_(c.choice("submit") == "fenced"),
       polls_(c.choice("wait") == "poll"),
-      fence_(bench.device().make_fence()),
+      fence_(device.make_fence()),
       gate_(1 + std::ssize(plan.replicas)) {
   if (cold_ && in_flight_ > 1) {
     throw Unsupported("the caches cannot be evicted between launches that are in flight together");
   }
   // A software device's own threads need every core.
-  if (!bench.launch_core() && !bench.device().adapter().is_software()) {
-    bench.launch_core() = choose_core(bench.device());
+  if (!device.launch_core() && !device.adapter().is_software()) {
+    device.launch_core() = choose_core(device);
   }
-  const auto queues = bench.device().acquire_queues(1 + plan.replicas.size());
+  const auto queues = device.acquire_queues(1 + plan.replicas.size());
   add_stream(queues.front(), plan.operation);
   for (const gpu::Operation& replica : plan.replicas) {
     add_stream(queues[streams_.size()], replica);
-    streams_.back().done = gpu::make_semaphore(bench.device().api());
+    streams_.back().done = gpu::make_semaphore(device.api());
     others_done_.push_back(streams_.back().done.get());
   }
   for (auto stream = std::next(streams_.begin()); stream != streams_.end(); ++stream) {
@@ -65,18 +65,18 @@ void LaunchRunner::add_stream(std::shared_ptr<gpu::Queue> queue, const gpu::Oper
   stream.record = [&operation](gpu::Commands& commands) { commands.run(operation); };
   for (std::uint32_t i = 0; i < in_flight_; ++i) {
     stream.buffers.push_back(
-        stream.launches.emplace_back(bench_.device(), *stream.queue, stream.record).buffers().front());
+        stream.launches.emplace_back(device_, *stream.queue, stream.record).buffers().front());
     if (fences_each_) {
-      stream.fences.push_back(bench_.device().make_fence());
+      stream.fences.push_back(device_.make_fence());
     }
   }
 }
 
 Sample LaunchRunner::sample() {
   if (cold_) {
-    bench_.evictor().evict();
+    device_.evictor().evict();
   }
-  const Pinned pinned(bench_.launch_core());
+  const Pinned pinned(device_.launch_core());
   const double seconds = fly(in_flight_) / static_cast<double>(batch());
   return {seconds, seconds};
 }

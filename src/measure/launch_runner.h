@@ -5,7 +5,7 @@
 #include <exception>
 #include <thread>
 
-#include "gpu/commands.h"
+#include "gpu/submission/commands.h"
 #include "measure/runner.h"
 
 namespace vkbench::measure {
@@ -16,7 +16,7 @@ namespace vkbench::measure {
 class LaunchRunner final : public Runner {
  public:
   /// The case's parameters in_flight, record, submit and wait choose the strategy.
-  LaunchRunner(Bench& bench, const benchmarks::Plan& plan, const benchmarks::Case& c);
+  LaunchRunner(InstrumentedDevice& device, const Plan& plan, const Case& c);
   ~LaunchRunner() override;
 
   Sample sample() override;
@@ -41,7 +41,7 @@ class LaunchRunner final : public Runner {
   void feed(Stream& stream) noexcept;
   void submit(Stream& stream, std::size_t first, std::size_t count);
 
-  Bench& bench_;
+  InstrumentedDevice& device_;
   std::uint32_t in_flight_;
   bool cold_;
   bool records_each_;

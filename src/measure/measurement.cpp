@@ -6,11 +6,11 @@
 #include <cmath>
 #include <ranges>
 
-#include "gpu/audit.h"
-#include "measure/host.h"
+#include "cases/jobs.h"
+#include "gpu/submission/audit.h"
+#include "measure/instruments/host.h"
 #include "measure/interrupt.h"
-#include "measure/jobs.h"
-#include "measure/studies.h"
+#include "measure/row_details.h"
 #include "measure/tuner.h"
 #include "results/statistics.h"
 #include "support/arithmetic.h"
@@ -37,9 +37,9 @@ constexpr double kLevel = 0.01;  // a stretch that gains less than this on the l
 }  // namespace
 
 results::Row blank_row(const Job& job) {
-  const benchmarks::Case& c = job.what;
+  const Case& c = job.what;
   return {.id = job.id,
-          .former_id = former_id_of(c),
+          .former_id = cases::former_id_of(c),
           .benchmark = c.benchmark->name,
           .variant = c.variant->name,
           .type = c.type,
@@ -50,12 +50,12 @@ results::Row blank_row(const Job& job) {
           .unit = c.unit()};
 }
 
-Measurement::Measurement(Bench* bench, Job job)
-    : bench_(bench),
+Measurement::Measurement(InstrumentedDevice* device, Job job)
+    : device_(device),
       job_(std::move(job)),
-      workload_(job_.what.benchmark->create(bench != nullptr ? &bench->device() : nullptr, job_.what)),
-      plan_(workload_->plan(tune(bench, job_, *workload_))),
-      runner_(make_runner(bench, job_, plan_)) {
+      workload_(job_.what.benchmark->create(device, job_.what)),
+      plan_(workload_->plan(tune(device, job_, *workload_))),
+      runner_(make_runner(device, job_, plan_)) {
   warm_up();
 }
 
@@ -94,12 +94,12 @@ double Measurement::time_limit() const { return job_.method.max_time.value_or(kD
 double Measurement::expected_seconds() const {
   const double sampling =
       job_.method.runs ? static_cast<double>(*job_.method.runs) * sample_cost_ : time_limit();
-  // A sustained load ends its window, so that it heats the device for no other case.
+  // A sustained load ends its group, so that it heats the device for no other case.
   return job_.method.sustain ? HUGE_VAL : sampling;
 }
 
 bool Measurement::wants_round() const {
-  const Method& method = job_.method;
+  const cases::Method& method = job_.method;
   if (job_.stands_in) {
     return false;
   }
@@ -128,11 +128,11 @@ std::size_t Measurement::samples_for_round() const {
 }
 
 void Measurement::take_round() {
-  if (bench_ != nullptr) {
-    speeds_.push_back(bench_->hold_speed());
+  if (device_ != nullptr) {
+    speeds_.push_back(device_->hold_speed());
   }
   const WallClock clock;
-  // The other cases of the window have had the caches since the last round.
+  // The other cases of the group have had the caches since the last round.
   if (!job_.what.cold && job_.method.warmup != 0 && sample_cost_ < kRoundSeconds) {
     runner_->sample();
   }
@@ -151,7 +151,7 @@ void Measurement::take_round() {
   spent_ += clock.seconds();
   if (results::is_arithmetic(job_.what.unit()) && runner_->uses_timestamps() &&
       clocks_.size() < kClockReadings) {
-    if (const auto rate = bench_->shader_clock_rate()) {
+    if (const auto rate = device_->shader_clock_rate()) {
       clocks_.push_back(*rate);
     }
   }
@@ -163,7 +163,7 @@ void Measurement::check_against_wall(double seconds) const {
   constexpr double kWakeUp = 0.005;
   const double quickest = *std::min_element(walls_.begin(), walls_.end());
   if (runner_->uses_timestamps() && walls_.size() >= kEnoughSamples &&
-      quickest > 2 * seconds + 4 * bench_->clock().submission_cost + kWakeUp) {
+      quickest > 2 * seconds + 4 * device_->clock().submission_cost + kWakeUp) {
     throw BadTimestamp(disagreement(seconds, quickest));
   }
 }
@@ -173,7 +173,7 @@ std::optional<std::string> Measurement::check_output() {
     gpu::Operation all = plan_.before_operation;
     std::ranges::copy(plan_.operation, std::back_inserter(all));
     std::ranges::copy(plan_.replicas | std::views::join, std::back_inserter(all));
-    return job_.on_device() ? gpu::audit(bench_->device(), all) : gpu::Audit{};
+    return job_.on_device() ? gpu::audit(*device_, all) : gpu::Audit{};
   };
   const gpu::Audit found = audit();
   if (found.fault) {
@@ -205,9 +205,9 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
   row.tuning = plan_.tuning;
   row.details = plan_.details;
   row.fallbacks = plan_.fallbacks;
-  if (job_.protocol() == benchmarks::Protocol::kDeviceTime && job_.method.timer == Timer::kBest &&
+  if (job_.protocol() == Protocol::kDeviceTime && job_.method.timer == cases::Timer::kBest &&
       row.timer == "wall") {
-    row.fallbacks.push_back("wall clock: " + bench_->clock().fault);
+    row.fallbacks.push_back("wall clock: " + device_->clock().fault);
   }
   if (const double speed = speeds_.empty() ? 1 : results::median(speeds_); speed < kFullSpeed) {
     row.fallbacks.push_back(fmt::format("the device ran at {:.0f}% of its earlier speed", 100 * speed));
@@ -218,11 +218,11 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
   if (const auto degrees = temperature()) {
     row.details["temperature"] = *degrees;
   }
-  if (bench_ != nullptr) {
-    describe_kernels(bench_->device(), plan_.operation, options, row);
+  if (device_ != nullptr) {
+    describe_kernels(*device_, plan_.operation, options, row);
   }
-  if (job_.method.phases && job_.protocol() == benchmarks::Protocol::kDeviceTime) {
-    row.phases = time_phases(*bench_, *runner_, plan_.operation);
+  if (job_.method.phases && job_.protocol() == Protocol::kDeviceTime) {
+    row.phases = time_phases(*device_, *runner_, plan_.operation);
   }
   const auto sustained = job_.method.sustain ? sustain(*runner_, plan_.work, *job_.method.sustain)
                                              : std::vector<results::Moment>{};
@@ -242,7 +242,7 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
     row.reason = *mismatch;
     return row;
   }
-  if (job_.method.verify && !scales_with_iterations(bench_, job_, plan_, seconds.median)) {
+  if (job_.method.verify && !scales_with_iterations(device_, job_, plan_, seconds.median)) {
     row.status = results::Status::kWrong;
     row.reason = "half the iterations took about as long as all of them, so the loop has been folded";
     return row;

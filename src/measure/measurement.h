@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "benchmarks/benchmark.h"
-#include "measure/bench.h"
-#include "measure/job.h"
+#include "cases/job.h"
+#include "measure/instruments/instrumented_device.h"
+#include "measure/row_details.h"
 #include "measure/runner.h"
-#include "measure/studies.h"
 #include "results/record.h"
+#include "workload/benchmark.h"
 
 namespace vkbench::measure {
 
@@ -17,8 +17,8 @@ results::Row blank_row(const Job& job);
 /// One job, from its allocation to its row.
 class Measurement {
  public:
-  /// Allocates, tunes and warms up. `bench` is null for a job on the host.
-  Measurement(Bench* bench, Job job);
+  /// Allocates, tunes and warms up. `device` is null for a job on the host.
+  Measurement(InstrumentedDevice* device, Job job);
 
   const Job& job() const { return job_; }
 
@@ -39,10 +39,10 @@ class Measurement {
   void check_against_wall(double seconds) const;
   std::optional<std::string> check_output();
 
-  Bench* bench_;
+  InstrumentedDevice* device_;
   Job job_;
-  std::unique_ptr<benchmarks::Workload> workload_;
-  benchmarks::Plan plan_;
+  std::unique_ptr<Workload> workload_;
+  Plan plan_;
   std::unique_ptr<Runner> runner_;
   double sample_cost_ = 0;  // the host's seconds for a sample, with all that goes with it
   double spent_ = 0;

@@ -9,7 +9,7 @@ namespace {
 
 class HostRunner final : public Runner {
  public:
-  HostRunner(const benchmarks::Plan& plan, bool cold) : plan_(plan), cold_(cold) {}
+  HostRunner(const Plan& plan, bool cold) : plan_(plan), cold_(cold) {}
 
   Sample sample() override {
     if (plan_.before_call) {
@@ -25,17 +25,17 @@ class HostRunner final : public Runner {
   }
 
  private:
-  const benchmarks::Plan& plan_;
+  const Plan& plan_;
   bool cold_;
 };
 
-SubmissionRunner::Timing timing_of(Bench& bench, const Job& job) {
+SubmissionRunner::Timing timing_of(InstrumentedDevice& device, const Job& job) {
   using Timing = SubmissionRunner::Timing;
-  if (job.method.timer != Timer::kWall && bench.clock().fault.empty()) {
+  if (job.method.timer != cases::Timer::kWall && device.clock().fault.empty()) {
     return Timing::kTimestamps;
   }
-  if (job.method.timer == Timer::kGpu) {
-    throw Unsupported(bench.clock().fault + "; leave out --timer gpu to use the wall clock");
+  if (job.method.timer == cases::Timer::kGpu) {
+    throw Unsupported(device.clock().fault + "; leave out --timer gpu to use the wall clock");
   }
   // Only the first operation of a batch would find the caches cold.
   return job.what.cold ? Timing::kAwaited : Timing::kBatched;
@@ -43,14 +43,14 @@ SubmissionRunner::Timing timing_of(Bench& bench, const Job& job) {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_runner(Bench* bench, const Job& job, const benchmarks::Plan& plan) {
+std::unique_ptr<Runner> make_runner(InstrumentedDevice* device, const Job& job, const Plan& plan) {
   switch (job.protocol()) {
-    case benchmarks::Protocol::kHost:
+    case Protocol::kHost:
       return std::make_unique<HostRunner>(plan, job.what.cold);
-    case benchmarks::Protocol::kLaunches:
-      return std::make_unique<LaunchRunner>(*bench, plan, job.what);
+    case Protocol::kLaunches:
+      return std::make_unique<LaunchRunner>(*device, plan, job.what);
     default:
-      return std::make_unique<SubmissionRunner>(*bench, plan, timing_of(*bench, job), job.what.cold);
+      return std::make_unique<SubmissionRunner>(*device, plan, timing_of(*device, job), job.what.cold);
   }
 }
 

@@ -5,12 +5,14 @@
 #include <memory>
 #include <stdexcept>
 
-#include "benchmarks/benchmark.h"
-#include "measure/bench.h"
-#include "measure/job.h"
+#include "cases/job.h"
+#include "measure/instruments/instrumented_device.h"
 #include "support/clock.h"
+#include "workload/benchmark.h"
 
 namespace vkbench::measure {
+
+using cases::Job;
 
 /// Seconds for each operation.
 struct Sample {
@@ -42,7 +44,7 @@ class Runner {
   virtual double step() const { return WallClock::step(); }
 };
 
-/// `bench` is null for a job on the host. The runner refers to `plan`, which must outlive it.
-std::unique_ptr<Runner> make_runner(Bench* bench, const Job& job, const benchmarks::Plan& plan);
+/// `device` is null for a job on the host. The runner refers to `plan`, which must outlive it.
+std::unique_ptr<Runner> make_runner(InstrumentedDevice* device, const Job& job, const Plan& plan);
 
 }  // namespace vkbench::measure

@@ -13,12 +13,8 @@ constexpr std::uint64_t kMostBatchedDispatches = 4096;
 
 }  // namespace
 
-SubmissionRunner::SubmissionRunner(Bench& bench, const benchmarks::Plan& plan, Timing timing, bool cold)
-    : bench_(bench),
-      device_(bench.device()),
-      operation_(plan.operation),
-      repeats_(plan.repeats),
-      cold_(cold) {
+SubmissionRunner::SubmissionRunner(InstrumentedDevice& device, const Plan& plan, Timing timing, bool cold)
+    : device_(device), operation_(plan.operation), repeats_(plan.repeats), cold_(cold) {
   if (timing == Timing::kTimestamps) {
     stopwatch_.emplace(device_);
   }
@@ -45,7 +41,7 @@ void SubmissionRunner::prepare() {
     device_.run(*preparation_);
   }
   if (cold_) {
-    bench_.evictor().evict();
+    device_.evictor().evict();
   }
 }
 
@@ -139,13 +135,13 @@ double SubmissionRunner::checked_seconds(std::uint64_t ticks, double wall) {
   if (ticks == 0 || seconds > 1.02 * wall + step() * repeats_) {
     throw BadTimestamp(disagreement(seconds, wall));
   }
-  bench_.clock().step = std::gcd(bench_.clock().step, ticks);
+  device_.clock().step = std::gcd(device_.clock().step, ticks);
   return seconds;
 }
 
 double SubmissionRunner::step() const {
-  const double whole =
-      stopwatch_ ? static_cast<double>(bench_.clock().step) * stopwatch_->seconds_per_tick() : Runner::step();
+  const double whole = stopwatch_ ? static_cast<double>(device_.clock().step) * stopwatch_->seconds_per_tick()
+                                  : Runner::step();
   return whole / static_cast<double>(batch());
 }
 

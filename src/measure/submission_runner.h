@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "gpu/commands.h"
+#include "gpu/submission/commands.h"
 #include "measure/runner.h"
 
 namespace vkbench::measure {
@@ -19,7 +19,7 @@ class SubmissionRunner final : public Runner {
     kAwaited,     // the wall clock, over one operation
   };
 
-  SubmissionRunner(Bench& bench, const benchmarks::Plan& plan, Timing timing, bool cold);
+  SubmissionRunner(InstrumentedDevice& device, const Plan& plan, Timing timing, bool cold);
 
   Sample sample() override;
   void run_once() override;
@@ -37,8 +37,7 @@ class SubmissionRunner final : public Runner {
   void grow_batch();
   double checked_seconds(std::uint64_t ticks, double wall);
 
-  Bench& bench_;
-  gpu::Device& device_;
+  InstrumentedDevice& device_;
   const gpu::Operation& operation_;
   std::uint32_t repeats_;
   bool cold_;

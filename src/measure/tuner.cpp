@@ -11,31 +11,29 @@
 namespace vkbench::measure {
 namespace {
 
-using benchmarks::Plan;
-using benchmarks::Workload;
 using results::Tuning;
 
 /// Calibrated work takes one to two times this: long enough to hide the launch, and far from any watchdog.
 constexpr double kCalibratedSeconds = 0.006;
 
-constexpr int kHeats = 3;
-constexpr double kHeatSeconds = 0.0005;  // for each candidate
-constexpr double kHopeless = 0.8;        // of the best rate: not worth another heat
+constexpr int kRounds = 3;
+constexpr double kCandidateSeconds = 0.0005;  // for each candidate
+constexpr double kHopeless = 0.8;             // of the best rate: not worth another round
 constexpr double kHopelessIfSteady = 0.985;
 
 /// A software device spends seconds compiling each kernel, and its speed is of no interest in itself.
 constexpr std::size_t kSoftwareKernels = 2;
 
-/// A case declares the scratch memory of one plan. Entrants that wait may keep this much more between them,
+/// A case declares the scratch memory of one plan. Candidates that wait may keep this much more between them,
 /// which the harness's own allowance covers.
 constexpr std::uint64_t kWaitingScratchBytes = gpu::kStagingBytes / 2;
 
-struct Entrant {
+struct Candidate {
   Tuning tuning;
   Plan plan;  // empty, like the runner, while it waits without its memory
   std::unique_ptr<Runner> runner;
-  std::vector<double> rates;  // one for each heat
-  bool is_steady = false;     // long enough, by the GPU's timer, for one heat to tell
+  std::vector<double> rates;  // one for each round
+  bool is_steady = false;     // long enough, by the GPU's timer, for one round to tell
 
   double rate() const { return results::median(rates); }
 
@@ -77,7 +75,7 @@ void add_kernels(const Plan& plan, std::vector<gpu::Kernel>& kernels) {
 bool can_reuse(gpu::Device& device, const Job& job, Workload& workload) {
   const Tuning& earlier = *job.earlier_tuning;
   const auto is_allowed = [&](const auto& item) {
-    const benchmarks::Parameter* parameter = job.what.variant->find(item.first);
+    const Parameter* parameter = job.what.variant->find(item.first);
     const bool agrees = job.what.pinned(item.first).value_or(item.second) == item.second;
     return agrees && (parameter != nullptr ? parameter->allows(item.second) : item.second > 0);
   };
@@ -94,47 +92,47 @@ bool can_reuse(gpu::Device& device, const Job& job, Workload& workload) {
   }
 }
 
-class Race {
+class Tuner {
  public:
-  Race(Bench& bench, const Job& job, Workload& workload) : bench_(bench), job_(job), workload_(workload) {}
+  Tuner(InstrumentedDevice& device, const Job& job, Workload& workload)
+      : device_(device), job_(job), workload_(workload) {}
 
   void enter(const std::vector<Tuning>& tunings) {
     std::vector<gpu::Kernel> kernels;
     for (const Tuning& tuning : tunings) {
-      if (bench_.device().adapter().is_software() && kernels.size() >= kSoftwareKernels) {
+      if (device_.adapter().is_software() && kernels.size() >= kSoftwareKernels) {
         break;
       }
       attempt([&] {
-        bench_.device().rehearse(
-            [&] { add_kernels(checked_trial(bench_.device(), workload_, tuning), kernels); });
-        entrants_.push_back({.tuning = tuning});
+        device_.rehearse([&] { add_kernels(checked_trial(device_, workload_, tuning), kernels); });
+        candidates_.push_back({.tuning = tuning});
       });
     }
-    bench_.device().pipelines().prepare(kernels);
+    device_.pipelines().prepare(kernels);
   }
 
   Tuning run() {
-    if (entrants_.size() == 1 && !workload_.doubled(entrants_.front().tuning)) {
-      return entrants_.front().tuning;
+    if (candidates_.size() == 1 && !workload_.doubled(candidates_.front().tuning)) {
+      return candidates_.front().tuning;
     }
-    bench_.hold_speed();
-    entrants_.remove_if([&](Entrant& entrant) {
-      const bool runs = attempt([&] { calibrate(entrant); });
-      runs ? set_aside(entrant) : entrant.release();
+    device_.hold_speed();
+    candidates_.remove_if([&](Candidate& candidate) {
+      const bool runs = attempt([&] { calibrate(candidate); });
+      runs ? set_aside(candidate) : candidate.release();
       return !runs;
     });
-    if (entrants_.empty()) {
+    if (candidates_.empty()) {
       std::rethrow_exception(first_failure_);
     }
     // The candidates take turns, so that a clock that is still rising favours none.
-    for (int heat = 0; heat < kHeats && entrants_.size() > 1; ++heat) {
-      for (Entrant& entrant : entrants_) {
-        if (std::ssize(entrant.rates) == heat) {
-          run_heat(entrant);
-          set_aside(entrant);
+    for (int round = 0; round < kRounds && candidates_.size() > 1; ++round) {
+      for (Candidate& candidate : candidates_) {
+        if (std::ssize(candidate.rates) == round) {
+          run_round(candidate);
+          set_aside(candidate);
         }
       }
-      entrants_.remove_if([top = best().rate()](const Entrant& e) {
+      candidates_.remove_if([top = best().rate()](const Candidate& e) {
         return e.rate() < (e.is_steady ? kHopelessIfSteady : kHopeless) * top;
       });
     }
@@ -155,72 +153,72 @@ class Race {
     }
   }
 
-  void set_up(Entrant& entrant) {
-    entrant.release();
-    entrant.plan = workload_.trial(entrant.tuning);
-    entrant.runner = make_runner(&bench_, job_, entrant.plan);
+  void set_up(Candidate& candidate) {
+    candidate.release();
+    candidate.plan = workload_.trial(candidate.tuning);
+    candidate.runner = make_runner(&device_, job_, candidate.plan);
   }
 
-  void set_aside(Entrant& entrant) const {
+  void set_aside(Candidate& candidate) const {
     std::uint64_t bytes = 0;
-    for (const Entrant& each : entrants_) {
+    for (const Candidate& each : candidates_) {
       for (const auto& buffer : each.plan.scratch) {
         bytes += buffer->bytes();
       }
     }
     if (bytes > kWaitingScratchBytes) {
-      entrant.release();
+      candidate.release();
     }
   }
 
-  void calibrate(Entrant& entrant) {
+  void calibrate(Candidate& candidate) {
     for (bool first = true;; first = false) {
-      set_up(entrant);
-      const auto sample = [&] { return entrant.runner->sample().seconds * entrant.plan.repeats; };
+      set_up(candidate);
+      const auto sample = [&] { return candidate.runner->sample().seconds * candidate.plan.repeats; };
       double seconds = sample();
-      if (first && seconds >= kCalibratedSeconds && workload_.doubled(entrant.tuning)) {
+      if (first && seconds >= kCalibratedSeconds && workload_.doubled(candidate.tuning)) {
         seconds = std::min(seconds, sample());  // the first may have included compiling
       }
       // At most four doublings at once, in case the time grows faster than the work.
       int doublings = 0;
       for (std::optional<Tuning> larger;
-           doublings < 4 && seconds < kCalibratedSeconds && (larger = workload_.doubled(entrant.tuning));) {
-        entrant.tuning = *larger;
+           doublings < 4 && seconds < kCalibratedSeconds && (larger = workload_.doubled(candidate.tuning));) {
+        candidate.tuning = *larger;
         seconds *= 2;
         ++doublings;
       }
       if (doublings == 0) {
-        entrant.is_steady = seconds >= kCalibratedSeconds && entrant.runner->uses_timestamps() &&
-                            !bench_.device().adapter().is_software();
-        if (entrant.is_steady) {
-          entrant.rates = {static_cast<double>(entrant.plan.work) * entrant.plan.repeats / seconds};
+        candidate.is_steady = seconds >= kCalibratedSeconds && candidate.runner->uses_timestamps() &&
+                              !device_.adapter().is_software();
+        if (candidate.is_steady) {
+          candidate.rates = {static_cast<double>(candidate.plan.work) * candidate.plan.repeats / seconds};
         }
         return;
       }
     }
   }
 
-  void run_heat(Entrant& entrant) {
-    if (!entrant.runner) {
-      set_up(entrant);
-      entrant.runner->sample();  // the first touch of new memory is slow
+  void run_round(Candidate& candidate) {
+    if (!candidate.runner) {
+      set_up(candidate);
+      candidate.runner->sample();  // the first touch of new memory is slow
     }
     std::vector<double> times;
-    for (const WallClock clock; times.empty() || clock.seconds() < kHeatSeconds;) {
-      times.push_back(entrant.runner->sample().seconds);
+    for (const WallClock clock; times.empty() || clock.seconds() < kCandidateSeconds;) {
+      times.push_back(candidate.runner->sample().seconds);
     }
-    entrant.rates.push_back(static_cast<double>(entrant.plan.work) / results::median(times));
+    candidate.rates.push_back(static_cast<double>(candidate.plan.work) / results::median(times));
   }
 
-  const Entrant& best() const {
-    return *std::max_element(entrants_.begin(), entrants_.end(),
-                             [](const Entrant& a, const Entrant& b) { return a.rate() < b.rate(); });
+  const Candidate& best() const {
+    return *std::max_element(candidates_.begin(), candidates_.end(),
+                             [](const Candidate& a, const Candidate& b) { return a.rate() < b.rate(); });
   }
 
-  Bench& bench_;
+  InstrumentedDevice& device_;
   const Job& job_;
   Workload& workload_;
-  std::list<Entrant> entrants_;  // a runner refers to its entrant's plan
+  std::list<Candidate> candidates_;  // a runner refers to its candidate's plan
   std::exception_ptr first_failure_;
 };
 
@@ -247,17 +245,17 @@ std::vector<gpu::Kernel> foresee_kernels(gpu::Device& device, const Job& job) {
   return kernels;
 }
 
-Tuning tune(Bench* bench, const Job& job, Workload& workload) {
+Tuning tune(InstrumentedDevice* device, const Job& job, Workload& workload) {
   const std::vector<Tuning> tunings = pinned_candidates(job, workload);
   if (!job.on_device()) {
     return tunings.front();
   }
-  if (job.earlier_tuning && can_reuse(bench->device(), job, workload)) {
+  if (job.earlier_tuning && can_reuse(*device, job, workload)) {
     return *job.earlier_tuning;
   }
-  Race race(*bench, job, workload);
-  race.enter(tunings);
-  return race.run();
+  Tuner tuner(*device, job, workload);
+  tuner.enter(tunings);
+  return tuner.run();
 }
 
 }  // namespace vkbench::measure

@@ -30,7 +30,7 @@ using Panels = std::map<std::pair<std::string, std::string>, std::vector<Curve>>
 
 enum class Grouping { kByType, kByVariant };
 
-Panels panels(const std::vector<results::Profile>& runs, Grouping grouping) {
+Panels panels(const std::vector<results::Curves>& runs, Grouping grouping) {
   Panels all;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (const auto& [name, series] : runs[run].series()) {
@@ -144,12 +144,12 @@ std::string chart(const Panels::value_type& panel, bool several_runs) {
 
 /// The plainest case comes before the fastest, so that one run's bar is not for easier keys than another's.
 std::pair<std::ptrdiff_t, double> standing(const Curve& curve) {
-  return {-std::ssize(curve.series->largest().params), curve.series->plateau()};
+  return {-std::ssize(curve.series->largest().params), curve.series->headline_rate()};
 }
 
 }  // namespace
 
-Figure size_charts(const std::vector<results::Profile>& runs) {
+Figure size_charts(const std::vector<results::Curves>& runs) {
   std::string figures;
   for (Panels::value_type& panel : panels(runs, Grouping::kByType)) {
     std::erase_if(panel.second, [](const Curve& curve) { return !curve.series->largest().n; });
@@ -161,7 +161,7 @@ Figure size_charts(const std::vector<results::Profile>& runs) {
   return {"<div class=\"gallery\">" + figures + "</div>"};
 }
 
-Figure peak_bars(const std::vector<results::Profile>& runs) {
+Figure peak_bars(const std::vector<results::Curves>& runs) {
   // Variants measure different things, such as shared memory and a copy, so each has its own bars.
   std::string figures;
   for (const auto& [key, curves] : panels(runs, Grouping::kByVariant)) {
@@ -174,17 +174,17 @@ Figure peak_bars(const std::vector<results::Profile>& runs) {
     }
     double longest = 0;
     for (const auto& [run, curve] : best) {
-      longest = std::max(longest, curve->series->plateau());
+      longest = std::max(longest, curve->series->headline_rate());
     }
     std::string bars;
     for (const auto& [run, curve] : best) {
       const std::string size = size_text(curve->series->largest().n);
       bars += fmt::format(
           R"(<p><b>{}</b> <small>{}, {}{}{}</small></p><div class="bar c{}" style="width:{:.1f}%"></div>)",
-          escape_xml(rate_text(curve->series->plateau(), key.second)), run_tag(run), escape_xml(curve->name),
-          size.empty() ? "" : ", n = " + size,
-          curve->series->plateau_caveats().cached ? ", fits a cache" : "", run % kColours,
-          100 * curve->series->plateau() / longest);
+          escape_xml(rate_text(curve->series->headline_rate(), key.second)), run_tag(run),
+          escape_xml(curve->name), size.empty() ? "" : ", n = " + size,
+          curve->series->headline_caveats().cached ? ", fits a cache" : "", run % kColours,
+          100 * curve->series->headline_rate() / longest);
     }
     if (!bars.empty()) {
       figures += "<figure><figcaption>" + escape_xml(key.first) + "</figcaption>" + bars + "</figure>";

@@ -66,20 +66,20 @@ std::string marks(const Row& row, const results::Caveats& caveats, bool unlike) 
   return letters.empty() ? "" : letters + " ";
 }
 
-bool reached_plateau(const Series& series) {
-  const results::Caveats caveats = series.plateau_caveats();
+bool is_at_full_speed(const Series& series) {
+  const results::Caveats caveats = series.headline_caveats();
   return !caveats.cached && !caveats.launch_bound;
 }
 
-Entry plateau_entry(const Series* series, const Series* reference, const RateScale& scale) {
+Entry headline_entry(const Series* series, const Series* reference, const RateScale& scale) {
   if (series == nullptr) {
     return {};
   }
   const Row& row = series->largest();
   const bool unlike = reference != nullptr && Comparison::Case{&row, {&reference->largest(), &row}}.unlike(1);
-  const bool fair = reference != nullptr && reached_plateau(*series) && reached_plateau(*reference);
-  return {marks(row, series->plateau_caveats(), unlike) + scale.figure(series->plateau()),
-          fair ? ratio_text(series->plateau() / reference->plateau()) : "", size_text(row.n)};
+  const bool fair = reference != nullptr && is_at_full_speed(*series) && is_at_full_speed(*reference);
+  return {marks(row, series->headline_caveats(), unlike) + scale.figure(series->headline_rate()),
+          fair ? ratio_text(series->headline_rate() / reference->headline_rate()) : "", size_text(row.n)};
 }
 
 Table headline(const Comparison& comparison, const Group& group) {
@@ -97,23 +97,23 @@ Table headline(const Comparison& comparison, const Group& group) {
   }
   Table table = side_by_side(group, "at n");
   for (const auto& named : shown) {
-    const RateScale scale(named.second->plateau(), named.second->largest().unit);
+    const RateScale scale(named.second->headline_rate(), named.second->largest().unit);
     add_line(table, group, named.first, scale.unit, [&](std::size_t run) {
-      return plateau_entry(find(run, named.first), find(0, named.first), scale);
+      return headline_entry(find(run, named.first), find(0, named.first), scale);
     });
   }
   return table;
 }
 
-Entry case_entry(const Comparison::Case& each, std::size_t run, const results::Profile& profile,
+Entry case_entry(const Comparison::Case& each, std::size_t run, const results::Curves& curves,
                  const RateScale& scale) {
   const Row* row = each.rows[run];
   if (row == nullptr || !row->seconds) {
     return row == nullptr ? Entry{} : Entry{to_string(row->status)};
   }
-  const results::Caveats caveats = profile.series().at(series_name(*row)).caveats(*row);
+  const results::Caveats caveats = curves.series().at(series_name(*row)).caveats(*row);
   const auto ratio = each.ratio(run);
-  const auto share = profile.share(*row);
+  const auto share = curves.share(*row);
   return {marks(*row, caveats, each.unlike(run)) + scale.figure(row->rate()), ratio ? ratio_text(*ratio) : "",
           share ? fmt::format("{:.0f}%", *share * 100) : ""};
 }
@@ -129,9 +129,8 @@ Table cases(const Comparison& comparison, const Comparison::Benchmark& benchmark
              [&](std::size_t run) { return case_entry(each, run, comparison.runs[run], scale); });
   }
   if (benchmark.common > 0) {
-    add_line(table, group, "geometric mean of " + std::to_string(benchmark.common), "", [&](std::size_t run) {
-      return Entry{"", ratio_text(benchmark.means[run])};
-    });
+    add_line(table, group, "geometric mean of " + std::to_string(benchmark.common), "",
+             [&](std::size_t run) { return Entry{"", ratio_text(benchmark.means[run])}; });
   }
   return table;
 }
@@ -140,10 +139,10 @@ Table cases(const Comparison& comparison, const Comparison::Benchmark& benchmark
 
 std::string run_tag(std::size_t run) { return "R" + std::to_string(run + 1); }
 
-Table device_table(const std::vector<results::Profile>& runs) {
+Table device_table(const std::vector<results::Curves>& runs) {
   Table table{{{"run"}, {"name"}, {"driver"}, {"started"}}};
-  for (const results::Profile& profile : runs) {
-    const results::Record& record = profile.record();
+  for (const results::Curves& curves : runs) {
+    const results::Record& record = curves.record();
     std::vector<std::string> notes = warnings(record);
     if (record.device && !record.run.label.empty()) {
       notes.insert(notes.begin(), record.device->name + ".");

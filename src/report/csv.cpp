@@ -74,14 +74,14 @@ void write_csv_header(std::ostream& out) {
   out << '\n';
 }
 
-void write_csv_lines(const results::Record& record, const results::RowWalk& rows, std::ostream& out) {
-  rows([&](const results::Row& row) {
+void write_csv_lines(const results::Record& record, const results::Rows& rows, std::ostream& out) {
+  for (const results::Row& row : rows) {
     const char* separator = "";
     for (const auto& [name, value] : cells(record, row)) {
       out << std::exchange(separator, ",") << value;
     }
     out << '\n';
-  });
+  }
 }
 
 }  // namespace vkbench::report

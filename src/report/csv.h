@@ -9,6 +9,6 @@ namespace vkbench::report {
 void write_csv_header(std::ostream& out);
 
 /// A line for each of `rows`, which stand in place of the record's own.
-void write_csv_lines(const results::Record& record, const results::RowWalk& rows, std::ostream& out);
+void write_csv_lines(const results::Record& record, const results::Rows& rows, std::ostream& out);
 
 }  // namespace vkbench::report

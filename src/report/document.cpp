@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "report/escape.h"
+#include "support/containers.h"
 
 namespace vkbench::report {
 namespace {
@@ -53,11 +54,11 @@ void write_wrapped(std::string& out, const std::string& text, std::size_t indent
 /// What each column needs, less what the widest columns of words must give up for the table to fit.
 std::vector<std::size_t> column_widths(const Table& table) {
   std::vector<std::size_t> widths(table.columns.size());
-  table.each([&](const Table::Line& line) {
+  for (const Table::Line& line : table.lines) {
     for (std::size_t i = 0; i < widths.size(); ++i) {
       widths[i] = std::max(widths[i], std::min(kWidth, width(printable(line.cells[i]))));
     }
-  });
+  }
   for (auto total = std::accumulate(widths.begin(), widths.end(), kGap * (widths.size() - 1)); total > kWidth;
        --total) {
     const auto slack = [&](std::size_t i) { return table.columns[i].numeric ? 0 : widths[i]; };
@@ -99,13 +100,7 @@ void write_line(std::string& out, const Table& table, const std::vector<std::siz
   }
 }
 
-Table::Line titles(const Table& table) {
-  Table::Line line;
-  for (const Table::Column& column : table.columns) {
-    line.cells.push_back(column.title);
-  }
-  return line;
-}
+Table::Line titles(const Table& table) { return {.cells = to_vector(table.columns, &Table::Column::title)}; }
 
 /// Puts what `write` adds between ANSI codes, unless `code` is empty.
 template <typename Write>
@@ -118,11 +113,11 @@ void paint(std::string& out, const std::string& code, const Write& write) {
 void write_table(std::ostream& stream, Table table, bool colour) {
   table.lines.insert(table.lines.begin(), titles(table));
   const std::vector<std::size_t> widths = column_widths(table);
-  table.each([&](const Table::Line& line) {
+  for (const Table::Line& line : table.lines) {
     std::string out;
     paint(out, colour && line.alarming ? "31" : "", [&] { write_line(out, table, widths, line); });
     stream << out;
-  });
+  }
 }
 
 void write_markdown_table(std::ostream& stream, const Table& table) {
@@ -137,64 +132,39 @@ void write_markdown_table(std::ostream& stream, const Table& table) {
     stream << (column.numeric ? "|--:" : "|---");
   }
   stream << "|\n";
-  table.each(write_cells);
-}
-
-/// Has the lines of `source`, each after `change`.
-Table changed(Table source, std::vector<Table::Column> columns, std::function<void(Table::Line&)> change) {
-  return {.columns = std::move(columns),
-          .more = [source = std::move(source), change = std::move(change)](const Table::Visitor& visit) {
-            source.each([&](Table::Line line) {
-              change(line);
-              visit(line);
-            });
-          }};
+  std::ranges::for_each(table.lines, write_cells);
 }
 
 const Table* table_with_lines(const Block& block) {
   const auto* table = std::get_if<Table>(&block);
-  return table != nullptr && (!table->lines.empty() || table->more) ? table : nullptr;
+  return table != nullptr && !table->lines.empty() ? table : nullptr;
 }
 
 }  // namespace
 
-void Table::each(const Visitor& visit) const {
-  std::for_each(lines.begin(), lines.end(), visit);
-  if (more) {
-    more(visit);
-  }
-}
-
 Table compact(Table table) {
-  std::vector<bool> has_text(table.columns.size());
-  table.each([&](const Table::Line& line) {
-    for (std::size_t i = 0; i < std::min(line.cells.size(), has_text.size()); ++i) {
-      has_text[i] = has_text[i] || !line.cells[i].empty();
-    }
-  });
-  const auto kept = [has_text](auto all) {
-    all.resize(has_text.size());
-    decltype(all) some;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (has_text[i]) {
-        some.push_back(std::move(all[i]));
+  for (Table::Line& line : table.lines) {
+    line.cells.resize(table.columns.size());
+  }
+  for (auto column = std::ssize(table.columns); column-- > 0;) {
+    if (std::ranges::all_of(table.lines,
+                            [&](const Table::Line& line) { return line.cells[column].empty(); })) {
+      table.columns.erase(table.columns.begin() + column);
+      for (Table::Line& line : table.lines) {
+        line.cells.erase(line.cells.begin() + column);
       }
     }
-    return some;
-  };
-  std::vector<Table::Column> columns = kept(table.columns);
-  return changed(std::move(table), std::move(columns),
-                 [kept](Table::Line& line) { line.cells = kept(std::move(line.cells)); });
+  }
+  return table;
 }
 
 Table with_note_column(Table table) {
-  const std::size_t place = table.columns.size();
-  std::vector<Table::Column> columns = table.columns;
-  columns.push_back({"notes"});
-  return compact(changed(std::move(table), std::move(columns), [place](Table::Line& line) {
-    line.cells.resize(place);
+  for (Table::Line& line : table.lines) {
+    line.cells.resize(table.columns.size());
     line.cells.push_back(std::exchange(line.note, ""));
-  }));
+  }
+  table.columns.push_back({.title = "notes"});
+  return compact(std::move(table));
 }
 
 void write_text(const Document& document, std::ostream& stream, bool colour) {

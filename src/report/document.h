@@ -1,7 +1,6 @@
 // What a report says, apart from how it is written. All text is plain; each writer escapes it.
 #pragma once
 
-#include <functional>
 #include <iosfwd>
 #include <string>
 #include <variant>
@@ -29,13 +28,8 @@ struct Table {
     bool alarming = false;
   };
 
-  using Visitor = std::function<void(const Line&)>;
-
   std::vector<Column> columns;  // one whose cells are all empty is left out
   std::vector<Line> lines;
-  std::function<void(const Visitor&)> more;  // makes further lines each time, so that they take no memory
-
-  void each(const Visitor& visit) const;
 };
 
 /// Markup that only the HTML writer shows, and does not escape.

@@ -61,16 +61,16 @@ std::string markup(const Table& given) {
   for (const Table::Column& column : table.columns) {
     html += element("th", column.title, column.numeric ? "number" : "");
   }
-  table.each([&](const Table::Line& line) {
+  for (const Table::Line& line : table.lines) {
     html += "</tr>\n<tr>";
     for (std::size_t i = 0; i < line.cells.size(); ++i) {
       html += element("td", line.cells[i], table.columns[i].numeric ? "number" : "");
     }
-  });
+  }
   return html + "</tr></table></div>";
 }
 
-std::vector<Block> figures(const std::vector<results::Profile>& runs) {
+std::vector<Block> figures(const std::vector<results::Curves>& runs) {
   std::vector<Block> blocks{Heading{"Peak rates"}, peak_bars(runs)};
   if (const Figure charts = size_charts(runs); charts.html.contains("<svg")) {
     blocks.insert(blocks.end(), {Heading{"Rate against size"}, charts});
@@ -109,13 +109,13 @@ std::string page(Document document, const std::vector<Block>& inserted) {
 }  // namespace
 
 std::string to_html(const results::Record& record) {
-  const std::vector<results::Profile> runs{results::Profile(record)};
+  const std::vector<results::Curves> runs{results::Curves(record)};
   Table properties{{{"property"}, {"value"}}, {{{"host", record.host.cpu}}, {{"system", record.host.os}}}};
   const results::Device device = record.device.value_or(results::Device{});
   for (const auto& [pointer, value] : device.properties) {
     properties.lines.push_back({{pointer.substr(1), results::to_string(value)}});
   }
-  Document document = describe(record, results::walk(record));
+  Document document = describe(record, lazy_list(record.rows));
   document.blocks.insert(document.blocks.end(), {Heading{"Device"}, properties});
   return page(std::move(document), figures(runs));
 }

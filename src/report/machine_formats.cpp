@@ -30,7 +30,7 @@ Json metric(double value, const std::optional<results::Interval>& interval) {
 
 }  // namespace
 
-std::string to_json(const results::Verdict& verdict) {
+std::string to_json(const gate::Verdict& verdict) {
   Json json;
   json["title"] = verdict.title;
   json["decision"] = to_string(verdict.decision);
@@ -38,7 +38,7 @@ std::string to_json(const results::Verdict& verdict) {
   json["baseline_runs"] = verdict.baseline_runs;
   json["problems"] = verdict.problems;
   json["changes"] = verdict.changes;
-  for (const results::CaseVerdict& each : verdict.cases) {
+  for (const gate::CaseVerdict& each : verdict.cases) {
     Json& entry = json["cases"].emplace_back();
     entry["id"] = each.id;
     entry["verdict"] = to_string(each.finding);
@@ -60,7 +60,7 @@ std::string to_json(const results::Verdict& verdict) {
 
 std::string to_json(const results::Comparison& comparison) {
   Json json;
-  for (const results::Profile& run : comparison.runs) {
+  for (const results::Curves& run : comparison.runs) {
     json["runs"].push_back(run.record().title());
   }
   for (const auto& benchmark : comparison.benchmarks) {

@@ -3,13 +3,13 @@
 
 #include <string>
 
+#include "gate/verdict.h"
 #include "results/comparison.h"
 #include "results/record.h"
-#include "results/verdict.h"
 
 namespace vkbench::report {
 
-std::string to_json(const results::Verdict& verdict);
+std::string to_json(const gate::Verdict& verdict);
 std::string to_json(const results::Comparison& comparison);
 
 /// As --benchmark_format=json. A row with no rate is an entry with `error_occurred`.

@@ -26,7 +26,7 @@ std::string interval_text(const results::Seconds& seconds) {
   return fmt::format("{:.{}f}%", percent, percent < 0.095 ? 2 : 1);
 }
 
-Table::Line line_for(const Row& row, const results::Run& run) {
+Table::Line line_for(const Row& row, const results::RunInfo& run) {
   Table::Line line{{row.variant, row.type, size_text(row.n), join(results::assignments(row.params), " ")},
                    remarks(row),
                    row.status == results::Status::kFailed || row.status == results::Status::kWrong};
@@ -42,9 +42,8 @@ Table::Line line_for(const Row& row, const results::Run& run) {
   return line;
 }
 
-/// One for each benchmark. A long one makes its lines from `rows` each time, in place of holding them.
-std::vector<std::pair<std::string, Table>> tables_of(const results::Run& run, const results::RowWalk& rows) {
-  constexpr std::size_t kMostHeld = 1000;  // lines
+/// One for each benchmark.
+std::vector<std::pair<std::string, Table>> tables_of(const results::RunInfo& run, const results::Rows& rows) {
   const Table empty{{{"variant"},
                      {"type"},
                      {"n", true},
@@ -58,22 +57,11 @@ std::vector<std::pair<std::string, Table>> tables_of(const results::Run& run, co
                      {"timer"}}};
   std::vector<std::pair<std::string, Table>> tables;
   std::map<std::string, std::size_t> place_of;
-  rows([&](const Row& row) {
+  for (const Row& row : rows) {
     const std::size_t place = place_of.emplace(row.benchmark, tables.size()).first->second;
     Table& table = (place < tables.size() ? tables[place] : tables.emplace_back(row.benchmark, empty)).second;
-    if (table.lines.size() == kMostHeld) {
-      table.lines = std::vector<Table::Line>();
-      table.more = [rows, run, benchmark = row.benchmark](const Table::Visitor& visit) {
-        rows([&](const Row& each) {
-          if (each.benchmark == benchmark) {
-            visit(line_for(each, run));
-          }
-        });
-      };
-    } else if (!table.more) {
-      table.lines.push_back(line_for(row, run));
-    }
-  });
+    table.lines.push_back(line_for(row, run));
+  }
   return tables;
 }
 
@@ -140,7 +128,7 @@ std::string remarks(const Row& row) {
   return join(found, "; ");
 }
 
-Document describe(const Record& record, const results::RowWalk& rows) {
+Document describe(const Record& record, const results::Rows& rows) {
   Document document{record.title(), {Paragraph{origin(record)}}};
   for (const std::string& warning : warnings(record)) {
     document.blocks.emplace_back(Paragraph{warning, true});

@@ -16,6 +16,6 @@ std::string remarks(const results::Row& row);
 
 /// The device, then a table of `rows` for each benchmark. The document may walk them again when it is
 /// written.
-Document describe(const results::Record& record, const results::RowWalk& rows);
+Document describe(const results::Record& record, const results::Rows& rows);
 
 }  // namespace vkbench::report

@@ -19,13 +19,13 @@ using results::Series;
 
 /// Of the device's series whose names match, the one with the highest rate at its largest size. Those that
 /// may fit a cache count only if all do.
-const Series* best_series(const results::Profile& profile, const std::string& pattern) {
+const Series* best_series(const results::Curves& curves, const std::string& pattern) {
   const Series* best = nullptr;
   const auto score = [](const Series& series) {
-    return std::pair(!series.plateau_caveats().cached, series.plateau());
+    return std::pair(!series.headline_caveats().cached, series.headline_rate());
   };
-  for (const auto& [name, series] : profile.series()) {
-    const bool eligible = !series.largest().on_cpu() && !series.largest().is_own() &&
+  for (const auto& [name, series] : curves.series()) {
+    const bool eligible = !series.largest().on_cpu() && !series.largest().has_user_shader() &&
                           results::selected({pattern, "!distribution=*", "!input=*"}, name);
     if (eligible && (best == nullptr || score(series) > score(*best))) {
       best = &series;
@@ -37,7 +37,7 @@ const Series* best_series(const results::Profile& profile, const std::string& pa
 std::string source_of(const Series& series) {
   const Row& row = series.largest();
   return row.variant + (row.n ? " at " + size_text(row.n) : "") +
-         (series.plateau_caveats().cached ? ", may fit a cache" : "");
+         (series.headline_caveats().cached ? ", may fit a cache" : "");
 }
 
 /// The variants that did one scan or sort.
@@ -48,17 +48,19 @@ struct Contest {
   std::map<std::string, double> rates;  // of the first row of each variant
 };
 
-std::vector<Contest> contests_of(const results::RowWalk& rows) {
+std::vector<Contest> contests_of(const results::Rows& rows) {
   const auto competes = [](const Row& row) {
     return row.seconds && (row.benchmark == "scan" || row.benchmark == "hotsort");
   };
   std::map<std::string, std::set<std::string>> variants;
-  rows([&](const Row& row) { variants[row.benchmark].insert(row.variant); });
+  for (const Row& row : rows) {
+    variants[row.benchmark].insert(row.variant);
+  }
   std::vector<Contest> contests;
   std::map<std::string, std::size_t> place_of;
-  rows([&](const Row& row) {
+  for (const Row& row : rows) {
     if (!competes(row) || variants[row.benchmark].size() == 1) {
-      return;
+      continue;
     }
     results::Fields work = row.params;
     std::erase_if(work, [&](const auto& param) { return row.tuning.contains(param.first); });
@@ -73,14 +75,14 @@ std::vector<Contest> contests_of(const results::RowWalk& rows) {
       contest.unit = row.unit;
       contest.best = row.rate();
     }
-  });
+  }
   return contests;
 }
 
-Record largest_of_each_series(const results::RowWalk& rows) {
+Record largest_of_each_series(const results::Rows& rows) {
   Record record;
   std::map<std::string, std::size_t> place_of;
-  rows([&](const Row& row) {
+  for (const Row& row : rows) {
     if (row.seconds) {
       const std::size_t place = place_of.emplace(results::series_name(row), record.rows.size()).first->second;
       if (place == record.rows.size()) {
@@ -89,13 +91,13 @@ Record largest_of_each_series(const results::RowWalk& rows) {
         record.rows[place] = row;
       }
     }
-  });
+  }
   return record;
 }
 
 }  // namespace
 
-Table winners(const results::RowWalk& rows) {
+Table winners(const results::Rows& rows) {
   Table table{{{"benchmark"},
                {"type"},
                {"n", true},
@@ -117,14 +119,14 @@ Table winners(const results::RowWalk& rows) {
   return table;
 }
 
-Table summary(const results::RowWalk& rows) {
+Table summary(const results::Rows& rows) {
   const Record record = largest_of_each_series(rows);
-  const results::Profile profile(record);
+  const results::Curves curves(record);
   Table table{{{"what"}, {"value", true}, {"from"}}};
   const auto add_rate = [&](const std::string& what, const std::string& pattern) {
-    if (const Series* series = best_series(profile, pattern)) {
+    if (const Series* series = best_series(curves, pattern)) {
       table.lines.push_back(
-          {{what, rate_text(series->plateau(), series->largest().unit), source_of(*series)}});
+          {{what, rate_text(series->headline_rate(), series->largest().unit), source_of(*series)}});
     }
   };
   for (const std::string type : {"f32", "f16", "f64", "i32"}) {
@@ -137,14 +139,15 @@ Table summary(const results::RowWalk& rows) {
   add_rate("Memory read", "bandwidth/read");
   add_rate("Memory copy", "bandwidth/copy");
   add_rate("saxpy", "saxpy/bandwidth");
-  if (const Series* launch = best_series(profile, "saxpy/empty")) {
-    table.lines.push_back({{"Launch latency", time_text(1 / launch->plateau()), launch->largest().id}});
+  if (const Series* launch = best_series(curves, "saxpy/empty")) {
+    table.lines.push_back({{"Launch latency", time_text(1 / launch->headline_rate()), launch->largest().id}});
   }
-  const Series* scan = best_series(profile, "scan");
-  const Series* copy = best_series(profile, "bandwidth/copy");
+  const Series* scan = best_series(curves, "scan");
+  const Series* copy = best_series(curves, "bandwidth/copy");
   if (scan != nullptr && copy != nullptr && scan->largest().n == copy->largest().n) {
-    table.lines.push_back({{"Scan", fmt::format("{:.0f}% of copy", 100 * scan->plateau() / copy->plateau()),
-                            source_of(*scan)}});
+    table.lines.push_back(
+        {{"Scan", fmt::format("{:.0f}% of copy", 100 * scan->headline_rate() / copy->headline_rate()),
+          source_of(*scan)}});
   }
   for (const std::string type : {"u32", "u64"}) {
     add_rate("Sort " + type, "hotsort/*/" + type);

@@ -11,9 +11,9 @@
 namespace vkbench::report {
 namespace {
 
-using results::CaseVerdict;
-using results::Finding;
-using results::Verdict;
+using gate::CaseVerdict;
+using gate::Finding;
+using gate::Verdict;
 
 std::string tally(const Verdict& verdict) {
   std::map<Finding, int> counts;
@@ -39,7 +39,7 @@ std::string notes(const CaseVerdict& each) {
   return join(all, "; ");
 }
 
-std::string interval_text(const results::Change& change) {
+std::string interval_text(const gate::Change& change) {
   return change_text(change.interval.low) + " to " + change_text(change.interval.high);
 }
 
@@ -75,13 +75,13 @@ std::string junit_element(const CaseVerdict& each) {
 
 }  // namespace
 
-std::string to_string(results::Decision decision) {
+std::string to_string(gate::Decision decision) {
   switch (decision) {
-    case results::Decision::kPass:
+    case gate::Decision::kPass:
       return "pass";
-    case results::Decision::kRegression:
+    case gate::Decision::kRegression:
       return "regression";
-    case results::Decision::kBroken:
+    case gate::Decision::kBroken:
       return "broken";
     default:
       return "undecided";

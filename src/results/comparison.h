@@ -31,7 +31,7 @@ struct Comparison {
 
   explicit Comparison(std::span<const Record> records);
 
-  std::vector<Profile> runs;
+  std::vector<Curves> runs;
   std::vector<Benchmark> benchmarks;
 };
 

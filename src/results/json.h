@@ -16,7 +16,7 @@ inline constexpr std::uint64_t kLargestFile = 1U << 30U;
 inline constexpr std::size_t kMostCases = 100'000;
 
 /// Writes `rows` in place of the record's own. Bytes that are not UTF-8 become U+FFFD.
-void write_json(const Record& record, const RowWalk& rows, std::ostream& out);
+void write_json(const Record& record, const Rows& rows, std::ostream& out);
 std::string to_json(const Record& record);
 std::string to_json(const Host& host, const Device& device);
 

@@ -236,13 +236,13 @@ Row read_row(const Node& node) {
   return row;
 }
 
-Run read_run(const Node& node) {
-  Run run{.started = node["started"].text(),
-          .label = node["label"].text(),
-          .scenario = node["scenario"].text(),
-          .complete = node["complete"].required().flag(),
-          .id_version = node["id_version"].whole(1),
-          .baseline_run = node["baseline_run"].whole(0)};
+RunInfo read_run(const Node& node) {
+  RunInfo run{.started = node["started"].text(),
+              .label = node["label"].text(),
+              .scenario = node["scenario"].text(),
+              .complete = node["complete"].required().flag(),
+              .id_version = node["id_version"].whole(1),
+              .baseline_run = node["baseline_run"].whole(0)};
   const Node thresholds = node["thresholds"];
   for (const Node& entry : thresholds.elements()) {
     if (entry["percent"].required().number() <= 0) {

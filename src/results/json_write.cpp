@@ -104,7 +104,7 @@ OrderedJson encode(const Row& row) {
   return json;
 }
 
-OrderedJson encode(const Run& run) {
+OrderedJson encode(const RunInfo& run) {
   OrderedJson json{
       {"started", run.started}, {"label", run.label}, {"scenario", run.scenario}, {"complete", run.complete}};
   if (run.id_version > 1) {
@@ -187,20 +187,22 @@ std::string json_text(OrderedJson document, const std::string& listed) {
   return std::move(text).str();
 }
 
-void write_json(const Record& record, const RowWalk& rows, std::ostream& out) {
+void write_json(const Record& record, const Rows& rows, std::ostream& out) {
   const OrderedJson head{{"schema", kSchema},
                          {"tool", encode(record.tool)},
                          {"run", encode(record.run)},
                          {"host", encode(record.host)},
                          {"device", record.device ? encode(*record.device) : OrderedJson()}};
   Listing listing(out, head, "results");
-  rows([&](const Row& row) { listing.add(encode(row)); });
+  for (const Row& row : rows) {
+    listing.add(encode(row));
+  }
   listing.close();
 }
 
 std::string to_json(const Record& record) {
   std::ostringstream text;
-  write_json(record, walk(record), text);
+  write_json(record, lazy_list(record.rows), text);
   return std::move(text).str();
 }
 

@@ -92,7 +92,7 @@ void require_matches(const std::vector<Threshold>& thresholds, const std::vector
   }
 }
 
-std::optional<std::string> known_failure(const Run& run, std::string_view id) {
+std::optional<std::string> known_failure(const RunInfo& run, std::string_view id) {
   for (const KnownFailure& known : run.known_failures) {
     if (matches(known.pattern, id)) {
       return known.reason;
@@ -101,7 +101,7 @@ std::optional<std::string> known_failure(const Run& run, std::string_view id) {
   return std::nullopt;
 }
 
-bool is_unexpected_failure(const Run& run, const Row& row) {
+bool is_unexpected_failure(const RunInfo& run, const Row& row) {
   return (row.status == Status::kFailed || row.status == Status::kWrong) && !known_failure(run, row.id);
 }
 

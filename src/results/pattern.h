@@ -30,9 +30,9 @@ Threshold parse_threshold(std::string_view text);
 void require_matches(const std::vector<Threshold>& thresholds, const std::vector<std::string>& ids);
 
 /// The reason that `run` gives for expecting this case to fail, if it does.
-std::optional<std::string> known_failure(const Run& run, std::string_view id);
+std::optional<std::string> known_failure(const RunInfo& run, std::string_view id);
 
 /// Whether a case failed or gave wrong output, known failures aside.
-bool is_unexpected_failure(const Run& run, const Row& row);
+bool is_unexpected_failure(const RunInfo& run, const Row& row);
 
 }  // namespace vkbench::results

@@ -26,10 +26,6 @@ std::optional<double> Row::positive(const std::string& key) const {
   return value != nullptr && *value > 0 ? std::optional(*value) : std::nullopt;
 }
 
-RowWalk walk(const Record& record) {
-  return [&record](const RowVisitor& visit) { std::for_each(record.rows.begin(), record.rows.end(), visit); };
-}
-
 std::string Record::title() const {
   if (!run.label.empty()) {
     return run.label;

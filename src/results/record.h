@@ -11,6 +11,8 @@
 #include <variant>
 #include <vector>
 
+#include "support/lazy_list.h"
+
 namespace vkbench::results {
 
 inline constexpr int kSchema = 1;
@@ -62,7 +64,7 @@ struct Moment {
 
 inline bool is_arithmetic(const std::string& unit) { return unit == "FLOP/s" || unit == "OP/s"; }
 
-/// The key of Row::details for the deviation among the measurements of a doubtful case.
+/// The key of Row::details for the deviation among the measurements of a case that the gate measured again.
 inline constexpr const char* kRepeatDeviation = "repeat_deviation";
 
 // The keys of Row::details for a user's kernel that left some of its output as it found it.
@@ -105,9 +107,9 @@ struct Row {
   std::vector<std::string> fallbacks;  // each slower or coarser path that the device forced
 
   bool on_cpu() const { return variant.starts_with("cpu-"); }
-  bool is_own() const {
-    return params.contains("shader");
-  }  // the user's shader, with the user's count of work
+
+  /// Then the count of work is the user's too.
+  bool has_user_shader() const { return params.contains("shader"); }
 
   /// The detail with that key, if it is a floating-point number above 0.
   std::optional<double> positive(const std::string& key) const;
@@ -141,7 +143,7 @@ struct KnownFailure {
   std::string reason;
 };
 
-struct Run {
+struct RunInfo {
   std::string started;  // UTC, as "2027-01-02T14:00:00Z"
   std::string label;
   std::string scenario;  // its name, without a folder; empty for a single benchmark
@@ -173,7 +175,7 @@ struct Device {
 /// A result file.
 struct Record {
   Tool tool;
-  Run run;
+  RunInfo run;
   Host host;
   std::optional<Device> device;  // absent when only CPU variants ran
   std::vector<Row> rows;
@@ -182,13 +184,8 @@ struct Record {
   std::string title() const;
 };
 
-using RowVisitor = std::function<void(const Row&)>;
-
-/// Shows a run's rows in order. They need not all be in memory, so a row lasts only for its visit.
-using RowWalk = std::function<void(const RowVisitor&)>;
-
-/// Refers to `record`, which must outlive it.
-RowWalk walk(const Record& record);
+/// A run's rows in order. They need not all be in memory.
+using Rows = LazyList<Row>;
 
 /// Each field as "key=value".
 std::vector<std::string> assignments(const Fields& fields);

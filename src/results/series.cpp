@@ -27,9 +27,9 @@ std::string ceiling_name(const Row& row) {
 
 }  // namespace
 
-double Series::plateau() const { return largest().sustained_rate().value_or(largest().rate()); }
+double Series::headline_rate() const { return largest().sustained_rate().value_or(largest().rate()); }
 
-Caveats Series::plateau_caveats() const {
+Caveats Series::headline_caveats() const {
   Caveats found = caveats(largest());
   const bool streams = largest().unit == "B/s" || largest().unit == "keys/s";
   found.cached = streams && largest().working_set < kLargestCache;
@@ -56,7 +56,7 @@ std::string series_name(const Row& row) {
   return name;
 }
 
-Profile::Profile(const Record& record) : record_(&record) {
+Curves::Curves(const Record& record) : record_(&record) {
   for (const Row& row : record.rows) {
     if (row.seconds) {
       series_[series_name(row)].rows.push_back(&row);
@@ -65,18 +65,18 @@ Profile::Profile(const Record& record) : record_(&record) {
   for (auto& [name, series] : series_) {
     std::sort(series.rows.begin(), series.rows.end(), [](const Row* a, const Row* b) { return a->n < b->n; });
     const std::string ceiling = ceiling_name(series.largest());
-    if (!ceiling.empty() && !series.largest().is_own() && !series.plateau_caveats().cached) {
+    if (!ceiling.empty() && !series.largest().has_user_shader() && !series.headline_caveats().cached) {
       ceilings_[ceiling] = std::max(ceilings_[ceiling], series.largest().rate());
     }
   }
 }
 
-std::optional<double> Profile::share(const Row& row) const {
+std::optional<double> Curves::share(const Row& row) const {
   const auto ceiling = ceilings_.find(ceiling_name(row));
   return ceiling == ceilings_.end() ? std::nullopt : std::optional(row.rate() / ceiling->second);
 }
 
-std::vector<Crossover> Profile::crossovers() const {
+std::vector<Crossover> Curves::crossovers() const {
   struct Best {
     double cpu = HUGE_VAL;
     double device = HUGE_VAL;

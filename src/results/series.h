@@ -24,10 +24,11 @@ struct Series {
   const Row& largest() const { return *rows.back(); }
 
   /// The rate at the largest size, under sustained load if that was measured.
-  double plateau() const;
+  double headline_rate() const;
 
-  /// The plateau's. Vulkan does not tell a cache's size, so any working set below 64 MiB counts as cached.
-  Caveats plateau_caveats() const;
+  /// Those of headline_rate(). Vulkan does not tell a cache's size, so any working set below 64 MiB counts as
+  /// cached.
+  Caveats headline_caveats() const;
 
   Caveats caveats(const Row& row) const;
 };
@@ -43,10 +44,10 @@ struct Crossover {
   std::uint64_t largest = 0;
 };
 
-/// Points into its record, which must outlive it.
-class Profile {
+/// All series of one run. It points into its record, which must outlive it.
+class Curves {
  public:
-  explicit Profile(const Record& record);
+  explicit Curves(const Record& record);
 
   const Record& record() const { return *record_; }
   const std::map<std::string, Series>& series() const { return series_; }

@@ -187,6 +187,12 @@ void ArrayFile::convert(std::uint64_t first, std::uint64_t end, std::uint64_t of
   }
 }
 
+std::string data_file_name(const std::string& text) {
+  const std::size_t colon = text.rfind(':');
+  const std::string word = colon == std::string::npos ? "" : lower_case(trim(text.substr(colon + 1)));
+  return word == "raw" || Scalar::named(word) ? std::string(trim(text.substr(0, colon))) : text;
+}
+
 std::string array_header(const std::filesystem::path& path, Element element, std::uint64_t count) {
   return lower_case(path.extension().string()) == ".npy" ? npy_header(element.scalar, count, element.numbers)
                                                          : "";

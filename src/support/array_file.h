@@ -63,6 +63,9 @@ class ArrayFile {
   std::vector<std::byte> reordered_;  // the data of a file in Fortran order, which cannot be read in parts
 };
 
+/// The FILE of FILE[:TYPE|:raw].
+std::string data_file_name(const std::string& text);
+
 /// What comes before `count` elements in a file of that name: NumPy's header for a .npy, and else nothing.
 std::string array_header(const std::filesystem::path& path, Element element, std::uint64_t count);
 

@@ -6,8 +6,11 @@
 #include <ostream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vkbench {
+
+using Paths = std::vector<std::filesystem::path>;
 
 /// A whole file. Throws UsageError if it cannot be read or is longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::uint64_t limit);

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/containers.h"
+
 namespace vkbench {
 
 std::string lower_case(std::string_view text);
@@ -13,16 +15,6 @@ std::string_view trim(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator = ", ");
-
-template <typename Map>
-std::vector<std::string> keys_of(const Map& map) {
-  std::vector<std::string> keys;
-  keys.reserve(map.size());
-  for (const auto& entry : map) {
-    keys.push_back(entry.first);
-  }
-  return keys;
-}
 
 /// The end of a message about an unknown `word`: `did you mean "scan"? Valid: a, b, c`.
 std::string suggest(std::string_view word, const std::vector<std::string>& valid);

@@ -5,7 +5,7 @@
 #include <map>
 #include <thread>
 
-#include "results/baseline_folder.h"
+#include "gate/baseline_folder.h"
 #include "results/json.h"
 #include "support/text.h"
 #include "tests/support/measuring.h"
@@ -32,7 +32,7 @@ class BaselineCommand : public Measuring {
 
   Census census() const {
     Census counts;
-    for (const results::SavedRun& run : results::read_baseline_folder(sandbox.path("baselines"))) {
+    for (const gate::SavedRun& run : gate::read_baseline_folder(sandbox.path("baselines"))) {
       for (const results::Row& row : run.record.rows) {
         ++counts[fmt::format("{} {}", row.n.value(), run.record.run.label)];
       }

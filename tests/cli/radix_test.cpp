@@ -7,14 +7,13 @@
 #include <random>
 #include <set>
 
-#include "benchmarks/keys.h"
+#include "suites/sort/keys.h"
 #include "support/text.h"
 #include "tests/support/measuring.h"
 
 namespace vkbench::test {
 namespace {
 
-using benchmarks::kSortType;
 using Sorts = Measuring;
 
 /// Blocks of 160 keys, tiles of 128 and 8 bins. Every test with these shares one set of kernels.
@@ -29,8 +28,8 @@ const std::string kTiny = kTinyLevels + " --tune fill=60";
 /// i32 and f32 run the kernels of u32.
 const std::string kEachKernelType = " --type u32,u64,u32-pairs,u64-pairs";
 
-std::string all_distributions() { return " --distribution " + join(benchmarks::distribution_names(), ","); }
-std::size_t distribution_count() { return benchmarks::distribution_names().size(); }
+std::string all_distributions() { return " --distribution " + join(sort::distribution_names(), ","); }
+std::size_t distribution_count() { return sort::distribution_names().size(); }
 
 std::int64_t whole_detail(const results::Row& row, const std::string& name) {
   return std::get<std::int64_t>(row.details.at(name));
@@ -144,7 +143,7 @@ std::vector<T> awkward_elements(std::mt19937_64& random) {
 /// The order of the standard library, and not the traits that the kernels are given.
 template <typename T>
 bool standard_less(const T& a, const T& b) {
-  if constexpr (std::is_same_v<T, benchmarks::OrderedFloat>) {
+  if constexpr (std::is_same_v<T, OrderedFloat>) {
     return std::is_lt(std::strong_order(a.value(), b.value()));
   } else {
     return a < b;
@@ -160,7 +159,7 @@ TEST_F(Sorts, RadixIsRightForManyAwkwardShapesSizesAndTypes) {
   std::mt19937_64 random(6);
   for (const std::string& tuned : kEveryPath) {
     std::vector<std::string> entries;
-    benchmarks::for_each_sort_type([&]<typename T>(T /*zero*/) {
+    for_each_sort_type([&]<typename T>(T /*zero*/) {
       for (std::size_t trial = 0; trial < kTrials; ++trial) {
         const std::string file = std::to_string(entries.size()) + ".bin";
         sandbox.write(file, bytes_of(awkward_elements<T>(random)));
@@ -175,7 +174,7 @@ TEST_F(Sorts, RadixIsRightForManyAwkwardShapesSizesAndTypes) {
 
 TEST_F(Sorts, RadixAgreesWithAStableSortOnAwkwardInput) {
   std::mt19937_64 random(5);
-  benchmarks::for_each_sort_type([&]<typename T>(T /*zero*/) {
+  for_each_sort_type([&]<typename T>(T /*zero*/) {
     for (const std::string& tuned : kEveryPath) {
       std::vector<T> elements = awkward_elements<T>(random);
       const std::string line = tuned + " --type " + std::string(kSortType<T>.name);

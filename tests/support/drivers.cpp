@@ -19,7 +19,7 @@ constexpr const char* kProfiles = VKBENCH_SOURCE_DIR "/tests/profiles";
 constexpr const char* kTestLayer = VKBENCH_BINARY_DIR "/tests/layer/manifest";
 
 Environment only_driver(const fs::path& manifest) {
-  // Mesa's implicit device-select layer complains where there is no desktop session.
+  // Mesa's implicit device-select layer complains where there is no desktop scheduler.
   return {{"VK_ICD_FILENAMES", manifest}, {"NODEVICE_SELECT", "1"}};
 }
 

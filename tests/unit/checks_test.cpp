@@ -1,4 +1,4 @@
-#include "benchmarks/checks.h"
+#include "workload/checks.h"
 
 #include <gmock/gmock.h>
 
@@ -7,9 +7,9 @@
 #include <numeric>
 #include <random>
 
-#include "benchmarks/keys.h"
+#include "suites/sort/keys.h"
 
-namespace vkbench::benchmarks {
+namespace vkbench {
 namespace {
 
 using Words = std::vector<std::uint32_t>;
@@ -86,4 +86,4 @@ TEST(Checks, TheToleranceAllowsRoundingButNoMissingElementOrPoison) {
 }
 
 }  // namespace
-}  // namespace vkbench::benchmarks
+}  // namespace vkbench

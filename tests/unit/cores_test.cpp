@@ -1,4 +1,4 @@
-#include "measure/cores.h"
+#include "measure/instruments/cores.h"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "gpu/commands.h"
-#include "gpu/selection.h"
+#include "gpu/bringup/selection.h"
+#include "gpu/submission/commands.h"
 #include "support/error.h"
 
 namespace vkbench::gpu {

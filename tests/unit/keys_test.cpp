@@ -1,4 +1,4 @@
-#include "benchmarks/keys.h"
+#include "suites/sort/keys.h"
 
 #include <gtest/gtest.h>
 
@@ -14,7 +14,7 @@ namespace {
 TEST(Distributions, AreWhatTheirNamesSay) {
   const auto keys_of = [](const std::string& name) {
     std::vector<std::uint32_t> keys(100000);
-    benchmarks::seeded_keys<std::uint32_t>(name, 1, keys.size())(0, keys);
+    seeded_keys<std::uint32_t>(name, 1, keys.size())(0, keys);
     return keys;
   };
   const auto distinct = [&](const std::string& name, unsigned shift) {
@@ -50,7 +50,7 @@ TEST(Distributions, AreWhatTheirNamesSay) {
 template <typename T>
 std::vector<T> drawn_keys(const std::string& distribution) {
   std::vector<T> keys(100000);
-  benchmarks::seeded_keys<T>(distribution, 1, keys.size())(0, keys);
+  seeded_keys<T>(distribution, 1, keys.size())(0, keys);
   return keys;
 }
 
@@ -72,7 +72,7 @@ std::vector<int> copies_of(const std::string& distribution, unsigned shift) {
 TEST(Distributions, DepthsAreLogNormal) {
   double sum = 0;
   double squares = 0;
-  for (const benchmarks::OrderedFloat depth : drawn_keys<benchmarks::OrderedFloat>("depths")) {
+  for (const OrderedFloat depth : drawn_keys<OrderedFloat>("depths")) {
     const double octaves = std::log2(depth.value() / 16);
     sum += octaves;
     squares += octaves * octaves;
@@ -106,7 +106,7 @@ TEST(Distributions, CompoundAndRepeatedKeysHaveTheirShapes) {
 TEST(Distributions, AreSortedInTheOrderOfTheirType) {
   const std::vector<std::int32_t> integers = drawn_keys<std::int32_t>("sorted");
   EXPECT_TRUE(std::ranges::is_sorted(integers) && integers.front() < 0 && integers.back() > 0);
-  const std::vector<benchmarks::OrderedFloat> floats = drawn_keys<benchmarks::OrderedFloat>("sorted");
+  const std::vector<OrderedFloat> floats = drawn_keys<OrderedFloat>("sorted");
   EXPECT_TRUE(std::is_sorted(floats.begin(), floats.end()));
 }
 

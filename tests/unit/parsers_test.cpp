@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "measure/scenario.h"
+#include "cases/scenario.h"
 #include "support/error.h"
 #include "support/numbers.h"
 
@@ -91,7 +91,7 @@ TEST(Fuzz, ScenariosGiveCasesOrAUsageError) {
   for (int trial = 0; trial < 5000; ++trial) {
     const std::string text = mutated(valid, "{}[]\",:/*\\-.09e \xff", random);
     try {
-      EXPECT_FALSE(measure::expand(measure::parse_scenario(text, "fuzz"), {}).empty()) << text;
+      EXPECT_FALSE(cases::expand(cases::parse_scenario(text, "fuzz"), {}).empty()) << text;
       ++accepted;
     } catch (const UsageError&) {
       continue;

@@ -1,4 +1,4 @@
-#include "results/verdict.h"
+#include "gate/verdict.h"
 
 #include <gtest/gtest.h>
 
@@ -6,11 +6,14 @@
 #include <cmath>
 #include <random>
 
-#include "results/noise.h"
+#include "gate/noise.h"
+#include "gate/remeasure.h"
 #include "results/pattern.h"
 #include "tests/support/records.h"
 
-namespace vkbench::results {
+namespace vkbench::gate {
+
+using namespace results;
 namespace {
 
 using test::record_of;
@@ -125,7 +128,7 @@ struct Machine {
       std::generate(baseline.begin(), baseline.end(), [&] { return run(); });
       slowed = 1 + trial % kCases;
       Record record = run();
-      settle_doubts(record, baseline, rules, [&](const std::set<std::string>& ids) {
+      remeasure_suspects(record, baseline, rules, [&](const std::set<std::string>& ids) {
         std::vector<Record> fresh(1);
         for (const std::string& id : ids) {
           fresh[0].rows.push_back(measure(std::stoull(id.substr(id.find('=') + 1))));
@@ -172,4 +175,4 @@ TEST(Simulation, NoisyMachineServesAtAWideThreshold) {
 }
 
 }  // namespace
-}  // namespace vkbench::results
+}  // namespace vkbench::gate

@@ -1,0 +1,73 @@
+#include <numeric>
+
+#include "suites/bandwidth/bandwidth.h"
+#include "workload/checks.h"
+#include "workload/stream.h"
+
+namespace vkbench::bandwidth {
+namespace {
+
+/// One invocation follows a random cycle through the buffer's lines of 128 bytes.
+class Chase final : public Workload {
+ public:
+  Chase(gpu::Device& device, const Case& c)
+      : cold_(c.cold),
+        next_(divide_up(*c.n, kLine)),
+        chain_(device, padded_bytes(c)),
+        place_(device, 2 * sizeof(Word)),
+        device_(device) {
+    // Sattolo's shuffle leaves a single cycle.
+    std::iota(next_.begin(), next_.end(), 0);
+    for (std::size_t i = next_.size() - 1; i > 0; --i) {
+      std::swap(next_[i], next_[random_bits(c.seed, i) % i]);
+    }
+    const auto word = [&](std::uint64_t i) {
+      return static_cast<Word>(i % kLine == 0 ? std::uint64_t{next_[i / kLine]} * kLine
+                                              : random_bits(c.seed, i));
+    };
+    chain_.write(*c.n, computed<Word>(word));
+    place_.fill(0);
+  }
+
+  Plan plan(const Tuning& tuning) override {
+    Plan plan{.tuning = tuning, .work = kSteps, .working_set = chain_.bytes()};
+    plan.operation = {{{"bandwidth/chase"}, 1, kSteps, {&chain_, &place_}}};
+    if (!cold_) {
+      // One launch visits too few lines to fill a large cache.
+      const StreamShape shape{.vectors = 8};
+      const gpu::Buffer& sums =
+          plan.allocate(device_, sizeof(Word) * divide_up(chain_.bytes(), shape.tile_bytes()));
+      plan.before_operation = {stream_dispatch("read", chain_, sums, shape)};
+    }
+    return plan;
+  }
+
+  void reset(const Plan& /*plan*/) override { place_.fill(0); }
+
+  Mismatch verify(const Plan& /*plan*/) override {
+    std::vector<Word> place_and_sum(2);
+    for (std::uint32_t step = 0; step < kSteps; ++step) {
+      place_and_sum[0] = next_[place_and_sum[0] / kLine] * kLine;
+      place_and_sum[1] += place_and_sum[0];
+    }
+    return check_equal(from_vector(place_and_sum), reader<Word>(place_, 2));
+  }
+
+ private:
+  static constexpr std::uint32_t kLine = 32;
+  static constexpr std::uint32_t kSteps = 1U << 14U;
+
+  bool cold_;
+  std::vector<Word> next_;
+  gpu::Buffer chain_;
+  gpu::Buffer place_;
+  gpu::Device& device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> chase_workload(gpu::Device& device, const Case& c) {
+  return std::make_unique<Chase>(device, c);
+}
+
+}  // namespace vkbench::bandwidth

@@ -1,0 +1,262 @@
+#include <deque>
+
+#include "suites/registry.h"
+#include "support/arithmetic.h"
+#include "support/error.h"
+#include "workload/checks.h"
+#include "workload/inputs.h"
+#include "workload/lanes.h"
+#include "workload/user_shader.h"
+
+namespace vkbench::saxpy {
+namespace {
+
+constexpr const char* kLaunches = "launches/s";
+
+gpu::Memory memory_of(const Case& c) {
+  const std::string name = c.choice("memory");
+  return name == "host"          ? gpu::Memory::kCoherent
+         : name == "host-cached" ? gpu::Memory::kReadback
+                                 : gpu::Memory::kDevice;
+}
+
+Needs saxpy_needs(const Case& c) {
+  const std::uint64_t bytes = round_up(c.n.value_or(1), 4) * sizeof(float);
+  const std::uint64_t all = (1 + c.argument("queues", 1)) * bytes;
+  const bool on_host = c.variant->protocol == Protocol::kHost || memory_of(c) != gpu::Memory::kDevice;
+  return {.largest_buffer = bytes, .device_bytes = on_host ? 0 : all, .host_bytes = on_host ? all : 0};
+}
+
+struct SaxpyConstants {
+  float a;
+  std::uint32_t count;  // of what one load takes
+};
+
+class Saxpy : public Workload {
+ public:
+  Saxpy(gpu::Device& device, const Case& c)
+      : device_(device),
+        n_(*c.n),
+        inputs_(c.seed),
+        x_(device, saxpy_needs(c).largest_buffer, memory_of(c)),
+        counts_launches_(c.variant->unit == kLaunches) {
+    x_.write(n_, inputs_.x);
+    for (std::uint32_t queue = 0; queue < c.argument("queues", 1); ++queue) {
+      ys_.emplace_back(device, x_.bytes(), memory_of(c)).write(n_, inputs_.y);
+    }
+  }
+
+  std::vector<Tuning> candidates() const override {
+    std::vector<Tuning> tunings;
+    for (const auto& [local_size, vectors] : {std::pair{256, 1U}, {128, 1}, {1024, 1}, {256, 2}, {128, 4}}) {
+      tunings.push_back({{"local_size", fit_local_size(device_, local_size)}, {"vectors", vectors}});
+    }
+    return tunings;
+  }
+
+  Plan plan(const Tuning& tuning) override {
+    Plan plan{
+        .tuning = tuning, .work = counts_launches_ ? 1 : 12 * n_, .working_set = (1 + ys_.size()) * 4 * n_};
+    for (const gpu::Buffer& y : ys_) {
+      gpu::Operation& operation = plan.operation.empty() ? plan.operation : plan.replicas.emplace_back();
+      operation = {dispatch(tuning, {&y, &x_})};
+    }
+    return plan;
+  }
+
+  void reset(const Plan& /*plan*/) override {
+    for (const gpu::Buffer& y : ys_) {
+      y.write(n_, inputs_.y);
+    }
+  }
+
+  Mismatch verify(const Plan& /*plan*/) override {
+    for (const gpu::Buffer& y : ys_) {
+      if (Mismatch mismatch = check_equal(inputs_.result, reader<float>(y, n_))) {
+        return mismatch;
+      }
+    }
+    return std::nullopt;
+  }
+
+ protected:
+  virtual gpu::Dispatch dispatch(const Tuning& tuning, const std::vector<const gpu::Buffer*>& buffers) const {
+    const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
+    const SaxpyConstants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
+    const gpu::Kernel kernel{
+        "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
+    return {kernel, divide_up(constants.count, std::uint64_t{kernel.local_size} * tuning.at("vectors")),
+            constants, buffers};
+  }
+
+  gpu::Device& device_;
+  std::uint64_t n_;
+  SaxpyInputs inputs_;
+  gpu::Buffer x_;
+
+ private:
+  bool counts_launches_;
+  std::deque<gpu::Buffer> ys_;  // one for each queue
+};
+
+/// One, unless the shader says otherwise.
+double elements_of_invocation(const spirv::Module& module) {
+  const auto found = std::find_if(module.constants.begin(), module.constants.end(),
+                                  [](const auto& constant) { return constant.name == "ELEMENTS"; });
+  return found != module.constants.end() ? found->standard_value() : 1;
+}
+
+class UserSaxpy final : public Saxpy {
+ public:
+  UserSaxpy(gpu::Device& device, const Case& c) : Saxpy(device, c), case_(c) {}
+
+  std::vector<Tuning> candidates() const override {
+    return user_candidates(device_, case_, {256, 1024, 512, 128, 64});
+  }
+
+  void reset(const Plan& plan) override {
+    Saxpy::reset(plan);
+    x_.write(n_, inputs_.x);
+  }
+
+  Mismatch verify(const Plan& plan) override {
+    return Saxpy::verify(plan).or_else([&] {
+      return check_equal(inputs_.x, reader<float>(x_, n_)).transform([](const std::string& mismatch) {
+        return "it changes its input x at " + mismatch;
+      });
+    });
+  }
+
+ protected:
+  gpu::Dispatch dispatch(const Tuning& tuning,
+                         const std::vector<const gpu::Buffer*>& buffers) const override {
+    const gpu::Kernel kernel = user_kernel(case_, {}, tuning.at("local_size"));
+    const auto elements = static_cast<std::uint64_t>(elements_of_invocation(*case_.shader));
+    gpu::Dispatch dispatch{kernel, divide_up(n_, elements * kernel.local_size),
+                           SaxpyConstants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
+    for (const spirv::Binding& binding : kernel.user->bindings) {
+      dispatch.buffers.push_back(buffers.at(binding.slot.binding));
+    }
+    return dispatch;
+  }
+
+ private:
+  Case case_;
+};
+
+void elaborate(std::vector<Case>& cases, const Settings& settings) {
+  const auto check = [](const Case& c) {
+    if (const double elements = elements_of_invocation(*c.shader);
+        elements < 1 || !Scalar{}.holds(elements)) {
+      throw UsageError(c.shader->quoted() + ": ELEMENTS must be a whole number above 0");
+    }
+  };
+  take_shader(cases, settings,
+              {"y at binding 0, x at binding 1 and the push constants {float a; uint n}",
+               2,
+               sizeof(SaxpyConstants),
+               {"bandwidth", "latency", "throughput"},
+               {"local_size"},
+               check});
+}
+
+class HostSaxpy final : public Workload {
+ public:
+  explicit HostSaxpy(const Case& c) : inputs_(c.seed), x_(*c.n), y_(*c.n) {
+    inputs_.x(0, x_);
+    inputs_.y(0, y_);
+  }
+
+  Plan plan(const Tuning& /*tuning*/) override {
+    const auto call = [this] {
+      std::transform(x_.begin(), x_.end(), y_.begin(), y_.begin(),
+                     [](float x, float y) { return SaxpyInputs::kA * x + y; });
+    };
+    return {.work = 12 * x_.size(), .working_set = 8 * x_.size(), .call = call};
+  }
+
+  void reset(const Plan& /*plan*/) override { inputs_.y(0, y_); }
+  Mismatch verify(const Plan& /*plan*/) override { return check_equal(inputs_.result, reader(y_)); }
+
+ private:
+  SaxpyInputs inputs_;
+  std::vector<float> x_;
+  std::vector<float> y_;
+};
+
+/// One invocation that stores one word, since a launch that left no trace could not be verified.
+class EmptyLaunch final : public Workload {
+ public:
+  explicit EmptyLaunch(gpu::Device& device) : mark_(device, sizeof(kMark)) {}
+
+  Plan plan(const Tuning& /*tuning*/) override {
+    return {.work = 1, .working_set = sizeof(kMark), .operation = {{{"common/empty"}, 1, kMark, {&mark_}}}};
+  }
+
+  void reset(const Plan& /*plan*/) override { mark_.fill(kPoison); }
+
+  Mismatch verify(const Plan& /*plan*/) override {
+    return check_equal(computed<std::uint32_t>([](std::uint64_t) { return kMark; }),
+                       reader<std::uint32_t>(mark_, 1));
+  }
+
+ private:
+  static constexpr std::uint32_t kMark = 1;
+  gpu::Buffer mark_;
+};
+
+std::unique_ptr<Workload> create_saxpy(gpu::Device* device, const Case& c) {
+  if (device == nullptr) {
+    return std::make_unique<HostSaxpy>(c);
+  }
+  if (c.variant->name == "empty") {
+    return std::make_unique<EmptyLaunch>(*device);
+  }
+  return c.shader ? std::make_unique<UserSaxpy>(*device, c) : std::make_unique<Saxpy>(*device, c);
+}
+
+}  // namespace
+
+Benchmark benchmark() {
+  using Role = Parameter::Role;
+  constexpr std::uint64_t kLargestOnCpu = 1U << 24U;
+  const Parameter record =
+      Parameter::choice("record", {"once", "each"}, "Launches: when the commands are recorded");
+  const Parameter wait = Parameter::choice("wait", {"fence", "poll"}, "Launches: how the host waits");
+  const std::vector<Parameter> kernel{
+      Parameter::choice("memory", {"device", "host", "host-cached"}, "Where x and y are"),
+      {.name = "local_size", .most = kLocalSize.most},
+      {.name = "vectors", .most = 16},
+      {.name = "scalar", .least = 0, .most = 1}};
+  std::vector<Parameter> latency = kernel;
+  latency.insert(latency.end(), {record, wait});
+  std::vector<Parameter> throughput = latency;
+  throughput.insert(
+      throughput.end(),
+      {Parameter::choice("submit", {"each", "together", "fenced"},
+                         "throughput: a call for each launch, one for all, or a call and a fence for each"),
+       {"in_flight", 1, 4096, false, Role::kWork, 64, "throughput: launches in flight on each queue"},
+       {"queues", 1, 64, false, Role::kWork, 1, "throughput: queues, each with a thread of its own"}});
+  return {
+      .name = "saxpy",
+      .summary = "y = a*x + y: memory bandwidth, launch latency and launch throughput",
+      .example = "vkbench saxpy --variant bandwidth -n 2^20..2^24",
+      .unit = "B/s",
+      .variants =
+          {{"bandwidth", Protocol::kDeviceTime, {"f32"}, kernel, "2^12..2^28:x4", kLargestOnCpu},
+           {"latency", Protocol::kLaunches, {"f32"}, latency, "2^10,2^20", kLargestOnCpu, kLaunches},
+           {"throughput", Protocol::kLaunches, {"f32"}, throughput, "2^10,2^20", kLargestOnCpu, kLaunches},
+           {.name = "empty",
+            .protocol = Protocol::kLaunches,
+            .types = {"f32"},
+            .parameters = {record, wait},
+            .unit = kLaunches,
+            .takes_size = false},
+           {"cpu-seq", Protocol::kHost, {"f32"}, {}, "2^12..2^24:x16", kLargestOnCpu}},
+      .needs = saxpy_needs,
+      .create = create_saxpy,
+      .options = shader_options(),
+      .elaborate = elaborate};
+}
+
+}  // namespace vkbench::saxpy
