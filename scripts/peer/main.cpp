@@ -85,7 +85,7 @@ Row measured(const Row& of, const std::string& library, const Operation& operati
   row.timer = "gpu";
   row.timer_step = kEventStep;
   row.work = of.work;
-  row.unit = of.unit;
+  row.metric = of.metric;
   row.working_set = of.working_set;
   return row;
 }

@@ -108,7 +108,7 @@ Run::Run(std::vector<Side> sides, RunOptions options, const Paths& inputs)
   }
   jobs_ = cases::compacted(take_in_turn(sides_));
   for (const Job& job : jobs_) {
-    options_.device.queues = std::max(options_.device.queues, job.what.argument("queues", 1));
+    options_.device.queues = std::max(options_.device.queues, job.what.variant->needs(job.what).queues);
   }
   for (std::size_t side = 0; side < sides_.size() && options_.tunings; ++side) {
     take_tunings({results::read_record(*options_.tunings)}, side);

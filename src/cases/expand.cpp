@@ -9,9 +9,9 @@
 #include "cases/options.h"
 #include "support/error.h"
 #include "support/numbers.h"
+#include "support/sweep.h"
 #include "support/text.h"
 #include "workload/source.h"
-#include "workload/sweep.h"
 
 namespace vkbench::cases {
 namespace {
@@ -20,35 +20,33 @@ namespace {
 constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 48U;
 
 std::vector<const Variant*> chosen_variants(const Benchmark& benchmark, const Settings& settings) {
-  std::vector<std::string> names;
-  names.reserve(benchmark.variants.size());
-  for (const Variant& variant : benchmark.variants) {
-    names.push_back(variant.name);
-  }
-  std::vector<const Variant*> variants;
-  for (const std::string& name : parse_choices(settings, "variant", names)) {
-    variants.push_back(&benchmark.variants[std::find(names.begin(), names.end(), name) - names.begin()]);
-  }
-  return variants;
+  return to_vector(
+      parse_choices(settings, "variant", to_vector(benchmark.variants, &Variant::name)),
+      [&](const std::string& name) { return &*std::ranges::find(benchmark.variants, name, &Variant::name); });
 }
 
-std::vector<std::string> chosen_types(const std::vector<const Variant*>& variants, const Settings& settings) {
-  std::vector<std::string> types;
+std::vector<std::string> names_of(const std::vector<Element>& types) {
+  return to_vector(types, [](const Element& type) { return std::string(type.name); });
+}
+
+std::vector<Element> chosen_types(const std::vector<const Variant*>& variants, const Settings& settings) {
+  std::vector<Element> types;
   for (const Variant* variant : variants) {
-    std::copy_if(variant->types.begin(), variant->types.end(), std::back_inserter(types),
-                 [&](const std::string& type) { return std::count(types.begin(), types.end(), type) == 0; });
+    std::ranges::copy_if(variant->types, std::back_inserter(types),
+                         [&](const Element& type) { return !contains(types, type); });
   }
-  return parse_choices(settings, "type", types);
+  return to_vector(parse_choices(settings, "type", names_of(types)),
+                   [&](const std::string& name) { return *std::ranges::find(types, name, &Element::name); });
 }
 
-/// The text of each parameter that was given, by its flag or by --tune.
-std::map<std::string, std::string> given_parameters(const Benchmark& benchmark, const Settings& settings,
-                                                    const std::vector<const Variant*>& variants) {
-  std::map<std::string, std::string> given;
+/// The lists of each parameter that was given, by its flag or by --tune.
+Settings::Lists given_parameters(const Benchmark& benchmark, const Settings& settings,
+                                 const std::vector<const Variant*>& variants) {
+  Settings::Lists given;
   for (const Variant* variant : variants) {
     for (const Parameter& p : variant->parameters) {
       if (settings.has(option_name(p.name))) {
-        given[p.name] = join(settings.all(option_name(p.name)), ",");
+        given[p.name] = settings.all(option_name(p.name));
       }
     }
   }
@@ -61,12 +59,12 @@ std::map<std::string, std::string> given_parameters(const Benchmark& benchmark, 
     }
   }
   const std::vector<std::string> tunable = tunable_keys(benchmark, settings);
-  for (const std::string& setting : settings.all("tune")) {
+  for (const auto& [name, lists] : settings.by_name("tune")) {
     if (tunable.empty()) {
       throw UsageError("tune: the chosen variants have nothing to tune");
     }
-    const std::string key = parse_choice("tuning", tuning_key(setting), tunable);
-    if (!given.emplace(key, setting.substr(setting.find('=') + 1)).second) {
+    const std::string key = parse_choice("tuning", name, tunable);
+    if (!given.emplace(key, lists).second) {
       throw UsageError(fmt::format("{0} is given twice; to try several values, write {0}=A,B", key));
     }
   }
@@ -77,19 +75,6 @@ std::map<std::string, std::string> given_parameters(const Benchmark& benchmark, 
   throw UsageError(option + " cannot be given with an input file, which is used whole and as it is");
 }
 
-std::vector<std::uint64_t> values_of(const Parameter& parameter, const std::string& text) {
-  if (parameter.choices.empty()) {
-    return parse_counts(parameter.name, text, {parameter.least, parameter.most});
-  }
-  std::vector<std::uint64_t> indices;
-  for (const std::string& word :
-       parse_choices({{{parameter.name, {text}}}}, parameter.name, parameter.choices)) {
-    indices.push_back(std::find(parameter.choices.begin(), parameter.choices.end(), word) -
-                      parameter.choices.begin());
-  }
-  return indices;
-}
-
 results::Value in_id(const Parameter& parameter, std::uint64_t value) {
   if (parameter.choices.empty()) {
     return static_cast<std::int64_t>(value);
@@ -98,7 +83,7 @@ results::Value in_id(const Parameter& parameter, std::uint64_t value) {
 }
 
 void multiply_by_parameter(std::vector<Case>& cases, const Parameter& parameter,
-                           const std::map<std::string, std::string>& given) {
+                           const Settings::Lists& given) {
   const bool is_work = parameter.role == Parameter::Role::kWork;
   const auto text = given.find(parameter.name);
   if (!is_work && text == given.end()) {
@@ -107,7 +92,11 @@ void multiply_by_parameter(std::vector<Case>& cases, const Parameter& parameter,
   const std::string standard = parameter.choices.empty() ? std::to_string(parameter.standard)
                                : parameter.always_named  ? join(parameter.choices)
                                                          : parameter.choices.front();
-  const auto values = values_of(parameter, text != given.end() ? text->second : standard);
+  const std::vector<std::string> lists = text != given.end() ? text->second : std::vector{standard};
+  const auto values =
+      parameter.choices.empty()
+          ? list_counts(parameter.name, lists, {.least = parameter.least, .most = parameter.most})
+          : list_choices(parameter.name, lists, parameter.choices);
   multiply(cases, values, [&](Case& c, std::uint64_t value) {
     if (!parameter.allows(value)) {
       throw UsageError(fmt::format("{}: {} is not a power of two", parameter.name, value));
@@ -123,15 +112,15 @@ void multiply_by_parameter(std::vector<Case>& cases, const Parameter& parameter,
 }
 
 /// A .npy file narrows `types` to its own.
-void take_input(Case& c, const Settings& settings, std::vector<std::string>& types) {
+void take_input(Case& c, const Settings& settings, std::vector<Element>& types) {
   const std::string path = (settings.folder / *settings.one("input")).string();
   if (types.size() != 1) {
-    const auto own = std::ranges::find(types, ArrayFile::element_in(path),
-                                       [](const auto& type) { return std::optional(Element::named(type)); });
-    if (own == types.end() || settings.has("type")) {
-      throw UsageError(fmt::format("\"{}\" could hold {}; say which with --type", path, join(types, " or ")));
+    const std::optional<Element> held = ArrayFile::element_in(path);
+    if (!held || !contains(types, *held) || settings.has("type")) {
+      throw UsageError(
+          fmt::format("\"{}\" could hold {}; say which with --type", path, join(names_of(types), " or ")));
     }
-    types = {*own};
+    types = {*held};
   }
   for (const char* other : {"size", "seed"}) {
     if (settings.has(other)) {
@@ -139,8 +128,8 @@ void take_input(Case& c, const Settings& settings, std::vector<std::string>& typ
     }
   }
   c.type = types.front();
-  c.input = std::make_shared<const ArrayFile>(c.files.emplace_back(path), Element::named(c.type));
-  c.n = c.input->bytes() / Element::named(c.type).bytes();
+  c.input = std::make_shared<const ArrayFile>(c.files.emplace_back(path), c.type);
+  c.n = c.input->bytes() / c.type.bytes();
   c.params["input"] = fmt::format("{:016x}", hash_file(*c.input));
   c.benchmark->check_input(c);
 }
@@ -155,7 +144,7 @@ void require_one_output(const std::vector<Case>& cases) {
 
 std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings) {
   const std::vector<const Variant*> variants = chosen_variants(benchmark, settings);
-  std::vector<std::string> types = chosen_types(variants, settings);
+  std::vector<Element> types = chosen_types(variants, settings);
   const auto parameters = given_parameters(benchmark, settings, variants);
   const auto caches = settings.has("cache") ? parse_choices(settings, "cache", {"warm", "cold"})
                                             : std::vector<std::string>{"warm"};
@@ -170,11 +159,9 @@ std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings)
   for (const Variant* variant : variants) {
     base.variant = variant;
     std::vector<Case> cases{base};
-    std::vector<std::string> own_types = types;
-    std::erase_if(own_types, [&](const auto& t) {
-      return std::count(variant->types.begin(), variant->types.end(), t) == 0;
-    });
-    multiply(cases, own_types, [](Case& c, const std::string& type) { c.type = type; });
+    std::vector<Element> offered = types;
+    std::erase_if(offered, [&](const Element& type) { return !contains(variant->types, type); });
+    multiply(cases, offered, [](Case& c, const Element& type) { c.type = type; });
     multiply(cases, caches, [](Case& c, const std::string& cache) {
       c.cold = cache == "cold";
       if (c.cold) {
@@ -182,8 +169,8 @@ std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings)
       }
     });
     if (variant->takes_size && !base.input && (settings.has("size") || !variant->sizes.empty())) {
-      const std::string sizes = settings.has("size") ? join(settings.all("size"), ",") : variant->sizes;
-      multiply(cases, parse_counts("size", sizes, {.most = kLargestSize}),
+      const auto sizes = settings.has("size") ? settings.all("size") : std::vector{variant->sizes};
+      multiply(cases, list_counts("size", sizes, {.most = kLargestSize}),
                [](Case& c, std::uint64_t n) { c.n = n; });
     }
     for (const Parameter& parameter : variant->parameters) {
@@ -216,12 +203,9 @@ std::vector<std::string> tunable_keys(const Benchmark& benchmark, const Settings
   return {keys.begin(), keys.end()};
 }
 
-std::string tuning_key(const std::string& setting) {
-  if (!setting.contains('=')) {
-    throw UsageError("tune: \"" + setting + "\" is not KEY=VALUE, such as local_size=64");
-  }
-  std::string key = lower_case(split(setting, '=').front());
-  std::replace(key.begin(), key.end(), '-', '_');
+std::string tuning_key(const std::string& name) {
+  std::string key = lower_case(name);
+  std::ranges::replace(key, '-', '_');
   return key;
 }
 

@@ -15,7 +15,7 @@ std::vector<Job> expand(const Benchmark& benchmark, const Settings& settings);
 /// The keys that `tune` can pin in the variants that `settings` choose.
 std::vector<std::string> tunable_keys(const Benchmark& benchmark, const Settings& settings);
 
-/// The key of a KEY=VALUES setting of `tune`, spelled as in ids.
-std::string tuning_key(const std::string& setting);
+/// A name that was given to `tune`, spelled as in ids.
+std::string tuning_key(const std::string& name);
 
 }  // namespace vkbench::cases

@@ -1,5 +1,7 @@
 #include "cases/jobs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -12,7 +14,7 @@ constexpr std::ptrdiff_t kRecent = 32;
 }  // namespace
 
 std::string id_of(const Case& c) {
-  std::string id = c.benchmark->name + "/" + c.variant->name + "/" + c.type;
+  std::string id = fmt::format("{}/{}/{}", c.benchmark->name, c.variant->name, c.type.name);
   if (c.n) {
     id += "/n=" + std::to_string(*c.n);
   }

@@ -3,98 +3,113 @@
 #include <algorithm>
 #include <set>
 
-#include "support/error.h"
-#include "support/numbers.h"
+#include "support/sweep.h"
 #include "support/text.h"
 
 namespace vkbench::cases {
 
-using Kind = Option::Kind;
+using enum Option::Kind;
 
 namespace {
 
 Option option_for(const Parameter& parameter) {
   if (parameter.is_toggle()) {
-    return {option_name(parameter.name), Kind::kSwitch, "", parameter.help};
+    return {.name = option_name(parameter.name), .kind = kSwitch, .help = parameter.help};
   }
   const std::string standard = parameter.always_named ? "; default all" : "; default the first";
-  const std::string choices = parameter.choices.empty() ? "" : ". " + join(parameter.choices) + standard;
-  return {option_name(parameter.name),
-          Kind::kRepeated,
-          "LIST",
-          parameter.help + choices,
-          {},
-          {},
-          {},
-          parameter.choices};
+  return {
+      .name = option_name(parameter.name),
+      .kind = kRepeated,
+      .value_name = "LIST",
+      .help = parameter.help + (parameter.choices.empty() ? "" : ". " + join(parameter.choices) + standard),
+      .choices = parameter.choices};
 }
 
 }  // namespace
 
 std::vector<Option> common_options() {
   return {
-      {"size", Kind::kRepeated, "SIZES", "4096, 1e6, 2^20, 1M, lists, 2^10..2^28, 8..8M:x8, 1024..8192:+1024",
-       "-n"},
-      {"fit", Kind::kSwitch, "", "Leave out sizes too large for the device; always so without --size"},
-      {"variant", Kind::kRepeated, "LIST", "Default: all"},
-      {"type", Kind::kRepeated, "LIST", "Default: all"},
-      {"cache", Kind::kRepeated, "warm|cold", "cold evicts the caches before each sample; default warm"},
-      {"tune", Kind::kNamed, "KEY=VALUES", "Pin a tuning, such as local_size=64"},
-      {"timer", Kind::kValue, "gpu|wall", "Default: gpu where timestamps are sound"},
-      {"runs", Kind::kValue, "N", "Samples for each case; default adaptive"},
-      {"warmup", Kind::kValue, "N", "Warm-up launches; default until the rate is level"},
-      {"max-time", Kind::kValue, "SECONDS", "The most time to spend on a case's samples; default 0.5"},
-      {"sustain", Kind::kValue, "SECONDS", "Then run each case this long, for its sustained rate"},
-      {"cooldown", Kind::kValue, "SECONDS", "Rest between windows of cases"},
-      {"phases", Kind::kSwitch, "", "Show where the time of an operation goes"},
-      {"seed", Kind::kValue, "N", "Of the input; default 1"},
-      {"no-verify", Kind::kSwitch, "", "Skip the output check, and mark the rows"},
+      {.name = "size",
+       .kind = kRepeated,
+       .value_name = "SIZES",
+       .help = "Sizes such as 4096, 1e6, 2^20 or 1M, and ranges: 2^10..2^28, 8..8M:x8, 1024..8192:+1024",
+       .aliases = "-n"},
+      {.name = "fit",
+       .kind = kSwitch,
+       .help = "Leave out sizes too large for the device; the default without --size"},
+      {.name = "variant",
+       .kind = kRepeated,
+       .value_name = "LIST",
+       .help = "The variants to run; default all"},
+      {.name = "type", .kind = kRepeated, .value_name = "LIST", .help = "The types to run; default all"},
+      {.name = "cache",
+       .kind = kRepeated,
+       .value_name = "warm|cold",
+       .help = "cold evicts the caches before each sample; default warm"},
+      {.name = "tune",
+       .kind = kNamed,
+       .value_name = "KEY=VALUES",
+       .help = "Set a tuning yourself, such as local_size=64"},
+      {.name = "timer", .value_name = "gpu|wall", .help = "Default gpu, if the device's timestamps work"},
+      {.name = "runs",
+       .value_name = "N",
+       .help = "Samples for each case; default until the median is precise"},
+      {.name = "warmup", .value_name = "N", .help = "Warm-up launches; default until the rate stops rising"},
+      {.name = "max-time", .value_name = "SECONDS", .help = "The longest time to sample a case; default 0.5"},
+      {.name = "sustain",
+       .value_name = "SECONDS",
+       .help = "Also run each case this long, and report its sustained rate"},
+      {.name = "cooldown", .value_name = "SECONDS", .help = "Rest this long between groups of cases"},
+      {.name = "phases", .kind = kSwitch, .help = "Show the time of each phase of an operation"},
+      {.name = "seed", .value_name = "N", .help = "The seed of the input; default 1"},
+      {.name = "no-verify",
+       .kind = kSwitch,
+       .help = "Skip the check of the output, and mark the rows as unverified"},
   };
 }
 
 std::vector<Option> options_of(const Benchmark& benchmark) {
-  std::vector<std::string> variants;
   std::set<std::string> types;
   std::set<std::string> tunings;
-  std::vector<Option> own = benchmark.options;
+  std::vector<Option> options = benchmark.options;
   for (const Variant& variant : benchmark.variants) {
-    variants.push_back(variant.name);
-    types.insert(variant.types.begin(), variant.types.end());
+    for (const Element& type : variant.types) {
+      types.emplace(type.name);
+    }
     for (const Parameter& parameter : variant.parameters) {
-      using Role = Parameter::Role;
-      const std::string name = option_name(parameter.name);
-      if (parameter.role != Role::kWork) {
+      if (parameter.role != Parameter::Role::kWork) {
         tunings.insert(parameter.name);
       }
-      const auto is_same = [&](const Option& option) { return option.name == name; };
-      if (parameter.role != Role::kTuning && std::none_of(own.begin(), own.end(), is_same)) {
-        own.push_back(option_for(parameter));
+      if (parameter.role != Parameter::Role::kTuning &&
+          std::ranges::count(options, option_name(parameter.name), &Option::name) == 0) {
+        options.push_back(option_for(parameter));
       }
     }
   }
   if (benchmark.check_input != nullptr) {
-    own.push_back(
-        {"input", Kind::kValue, "FILE", "Your own data: .npy, or raw little-endian values of one --type"});
-    own.push_back({"dump", Kind::kValue, "FILE", "Save the output of the first case, in the same form"});
+    options.push_back({.name = "input",
+                       .value = Option::Value::kPath,
+                       .value_name = "FILE",
+                       .help = "Your own data: a .npy file, or raw little-endian values of one --type"});
+    options.push_back({.name = "dump",
+                       .value_name = "FILE",
+                       .help = "Save the output of the first case, as .npy or raw values"});
   }
   for (Option option : common_options()) {
-    if (option.name == "tune" && tunings.empty()) {
-      continue;
-    }
-    if (option.name == "variant") {
-      option.choices = variants;
-      option.help = join(variants) + "; default all";
-    } else if (option.name == "type") {
-      option.choices = {types.begin(), types.end()};
+    if (option.name == "variant" || option.name == "type") {
+      option.choices =
+          option.name == "type" ? to_vector(types) : to_vector(benchmark.variants, &Variant::name);
       option.help = join(option.choices) + "; default all";
     } else if (option.name == "tune") {
-      option.help = "Pin a tuning: " + join({tunings.begin(), tunings.end()});
+      option.help = "Set a tuning yourself: " + join(to_vector(tunings));
     } else if (option.name == "size" && !benchmark.size_alias.empty()) {
       option.aliases += ",--" + benchmark.size_alias;
     }
-    own.push_back(option);
+    if (option.name != "tune" || !tunings.empty()) {
+      options.push_back(option);
+    }
   }
-  return own;
+  return options;
 }
 
 std::vector<std::string> parse_choices(const Settings& settings, const std::string& name,
@@ -102,14 +117,8 @@ std::vector<std::string> parse_choices(const Settings& settings, const std::stri
   if (!settings.has(name)) {
     return valid;
   }
-  std::vector<std::string> chosen;
-  for (const std::string& word : split(join(settings.all(name), ","), ',')) {
-    if (const auto choice = parse_choice(name, word, valid);
-        std::count(chosen.begin(), chosen.end(), choice) == 0) {
-      chosen.push_back(choice);
-    }
-  }
-  return chosen;
+  return to_vector(list_choices(name, settings.all(name), valid),
+                   [&](std::uint64_t index) { return valid[index]; });
 }
 
 Method parse_method(const Settings& settings) {

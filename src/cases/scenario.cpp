@@ -8,17 +8,13 @@
 #include "results/pattern.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/sweep.h"
 #include "support/text.h"
-#include "workload/sweep.h"
 
 namespace vkbench::cases {
 namespace {
 
 constexpr std::uint64_t kLargestFile = 4U << 20U;
-
-bool contains(const std::vector<std::string>& list, const std::string& item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
-}
 
 /// The entry's settings under the overrides that apply to it.
 Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, const Settings& overrides) {
@@ -34,8 +30,8 @@ Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, cons
                                                  !entry.benchmark->variants.front().sizes.empty());
   for (const Option& option : common_options()) {
     const std::string& name = option.name;
-    const bool applies = !contains({"variant", "type", "tune"}, name) && (name != "size" || has_size) &&
-                         (name != "seed" || !has_input);
+    const bool applies = !contains<std::string>({"variant", "type", "tune"}, name) &&
+                         (name != "size" || has_size) && (name != "seed" || !has_input);
     if (overrides.has(name) && applies) {
       settings.values[name] = overrides.all(name);
     }
@@ -43,11 +39,13 @@ Settings overridden(const Scenario& scenario, const Scenario::Entry& entry, cons
   if (overrides.has("size") && !overrides.has("fit")) {
     settings.values.erase("fit");
   }
-  for (const std::string& pin : overrides.all("tune")) {
+  for (const auto& [pin, lists] : overrides.by_name("tune")) {
     if (const std::string key = tuning_key(pin); contains(tunable_keys(*entry.benchmark, settings), key)) {
       settings.values.erase(option_name(key));
-      std::erase_if(settings.values["tune"], [&](const std::string& own) { return tuning_key(own) == key; });
-      settings.values["tune"].push_back(pin);
+      std::erase_if(settings.named["tune"], [&](const auto& given) {
+        return tuning_key(given.first) == key && !overrides.named.at("tune").contains(given.first);
+      });
+      settings.named["tune"][pin] = lists;
     }
   }
   return settings;
@@ -64,7 +62,7 @@ void choose(std::vector<Job>& jobs, const Settings& overrides, const std::string
 }
 
 void refuse_unused_pins(const std::vector<Job>& jobs, const Settings& overrides) {
-  for (const std::string& pin : overrides.all("tune")) {
+  for (const auto& [pin, lists] : overrides.by_name("tune")) {
     const std::string key = tuning_key(pin);
     if (std::ranges::none_of(jobs, [&](const Job& job) { return job.what.pins.contains(key); })) {
       throw UsageError("tune: none of the cases has the tuning \"" + key + "\"");
@@ -73,22 +71,21 @@ void refuse_unused_pins(const std::vector<Job>& jobs, const Settings& overrides)
 }
 
 void add_paths(const Settings& settings, const std::vector<Option>& options,
-               std::vector<std::string>& paths) {
+               const std::filesystem::path& folder, std::vector<std::string>& paths) {
   for (const Option& option : options) {
-    for (const std::string& value : settings.all(option.name)) {
-      const bool named = option.kind == Option::Kind::kNamed;
-      for (const std::string& item :
-           named ? split(value.substr(value.find('=') + 1), ',') : std::vector{value}) {
-        if (named && item.starts_with('@')) {
-          paths.push_back(item.substr(1));
-        } else if (option.value_name.ends_with("FILE") || option.value_name == "DIR") {
-          paths.push_back(item);
+    if (option.value == Option::Value::kPath) {
+      std::ranges::copy(settings.all(option.name), std::back_inserter(paths));
+    }
+    for (const auto& [name, lists] : settings.by_name(option.name)) {
+      for (const std::string& value : list_values(name, lists, option.value, folder)) {
+        if (names_array_file(option.value, value)) {
+          paths.push_back(data_file_name(value.substr(value.starts_with('@') ? 1 : 0)));
         }
       }
     }
     if (settings.groups.contains(option.name)) {
       for (const Settings& group : settings.groups.at(option.name)) {
-        add_paths(group, option.members, paths);
+        add_paths(group, option.members, folder, paths);
       }
     }
   }
@@ -99,7 +96,7 @@ void add_paths(const Settings& settings, const std::vector<Option>& options,
 std::vector<std::string> named_paths(const Scenario& scenario) {
   std::vector<std::string> paths;
   for (const Scenario::Entry& entry : scenario.entries) {
-    add_paths(entry.settings, options_of(*entry.benchmark), paths);
+    add_paths(entry.settings, options_of(*entry.benchmark), scenario.file.value_or("").parent_path(), paths);
   }
   return paths;
 }
@@ -154,7 +151,7 @@ std::vector<Job> expand(const Scenario& scenario, const Settings& overrides) {
     at("scenario \"" + scenario.name + '"', [&] { results::require_matches(scenario.thresholds, known); });
   }
   choose(jobs, overrides, "variant", [](const Job& job) { return job.what.variant->name; });
-  choose(jobs, overrides, "type", [](const Job& job) { return job.what.type; });
+  choose(jobs, overrides, "type", [](const Job& job) { return std::string(job.what.type.name); });
   refuse_unused_pins(jobs, overrides);
   return jobs;
 }

@@ -40,9 +40,7 @@ std::vector<std::string> texts_of(const Json& value) {
   if (value.empty()) {
     throw UsageError("the list is empty");
   }
-  std::vector<std::string> texts(value.size());
-  std::transform(value.begin(), value.end(), texts.begin(), text_of);
-  return texts;
+  return to_vector(value, text_of);
 }
 
 /// The members of an object under their proper names, which `aliases` may give them.
@@ -68,19 +66,20 @@ const Json& required(const std::map<std::string, const Json*>& found, const std:
   return *found.at(key);
 }
 
-std::vector<std::string> values_of(const Option& option, const Json& value) {
+void add_values(Settings& settings, const Option& option, const Json& value) {
   if (option.kind == Kind::kSwitch) {
-    return {parse_choice("value", text_of(value), {"true", "false"})};
-  }
-  if (option.kind == Kind::kNamed && value.is_object()) {
-    std::vector<std::string> pins;
+    settings.add(option, parse_choice("value", text_of(value), {"true", "false"}));
+  } else if (option.kind == Kind::kValue || option.kind == Kind::kArgument) {
+    settings.add(option, text_of(value));
+  } else if (option.kind == Kind::kNamed && value.is_object()) {
     for (const auto& item : value.items()) {
-      pins.push_back(item.key() + "=" + join(texts_of(item.value()), ","));
+      settings.named[option.name][std::string(trim(item.key()))] = texts_of(item.value());
     }
-    return pins;
+  } else {
+    for (const std::string& text : texts_of(value)) {
+      settings.add(option, text);
+    }
   }
-  return option.kind == Kind::kValue || option.kind == Kind::kArgument ? std::vector{text_of(value)}
-                                                                       : texts_of(value);
 }
 
 /// Reads `options` from an object that may also have `other_keys`.
@@ -103,7 +102,7 @@ Settings read_settings(const Json& object, std::vector<Option> options, std::vec
     }
     const Json& value = *found.at(option.name);
     if (option.kind != Kind::kGroups && (option.members.empty() || value.is_primitive())) {
-      settings.values[option.name] = at(option.name, [&] { return values_of(option, value); });
+      at(option.name, [&] { add_values(settings, option, value); });
       continue;
     }
     std::vector<Settings>& groups = settings.groups[option.name];
@@ -138,6 +137,7 @@ Scenario::Entry read_entry(const Json& object, const Settings& defaults, const s
       entry.settings.values.emplace(name, values);
     }
   }
+  entry.settings.named.insert(defaults.named.begin(), defaults.named.end());
   return entry;
 }
 

@@ -24,9 +24,14 @@ std::vector<Option> options_of(const Measuring& measuring) {
   std::vector<Option> options = joined<Option>(
       {measuring.options,
        run_options(),
-       {{"output", Kind::kRepeated, "[FORMAT:]FILE", "ab.json writes ab.a.json and ab.b.json", "-o"},
-        {"format", Kind::kValue, "FORMAT",
-         "Of the verdict on standard output: table, markdown, json, junit"}},
+       {{.name = "output",
+         .kind = Kind::kRepeated,
+         .value_name = "[FORMAT:]FILE",
+         .help = "Save both results; ab.json gives ab.a.json and ab.b.json",
+         .aliases = "-o"},
+        {.name = "format",
+         .value_name = "FORMAT",
+         .help = "The format of the verdict on standard output: table, markdown, json, junit"}},
        gate_options(),
        selection_options(),
        device_options()});
@@ -56,15 +61,15 @@ std::string label_of(const Settings& both, std::size_t side) {
 }
 
 Settings settings_of(const Settings& both, std::size_t side) {
-  Settings own = both;
-  for (auto& [name, values] : own.values) {
+  Settings settings = both;
+  for (auto& [name, values] : settings.values) {
     if (is_of_each_side(name)) {
       values = {side == 0 ? values.front() : values.back()};
     }
   }
-  own.values.try_emplace("label", 1, label_of(both, side));
-  own.values["format"] = {"none"};
-  for (std::string& output : own.values["output"]) {
+  settings.values.try_emplace("label", 1, label_of(both, side));
+  settings.values["format"] = {"none"};
+  for (std::string& output : settings.values["output"]) {
     if (const fs::path path = app::output_path(output); !is_stream(path)) {
       output.insert(output.size() - path.extension().string().size(), side == 0 ? ".a" : ".b");
     }
@@ -74,13 +79,13 @@ Settings settings_of(const Settings& both, std::size_t side) {
     if (const std::vector<std::string> files = both.all(option); !files.empty()) {
       const std::string a = shader_name(both, files.front());
       const std::string b = shader_name(both, files.back());
-      own.values["name"] = {a == b ? a : join({a, b}, "-or-")};
+      settings.values["name"] = {a == b ? a : join({a, b}, "-or-")};
       if (files.front() != files.back()) {
-        own.values[kBesideAnotherShader] = {"true"};
+        settings.values[kBesideAnotherShader] = {"true"};
       }
     }
   }
-  return own;
+  return settings;
 }
 
 void require_two_sides(const Settings& both) {

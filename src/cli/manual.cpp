@@ -21,7 +21,10 @@ Command manual_command(const Command& program) {
       "manual",
       "Print the man page, or completions for bash or zsh",
       "vkbench manual | man -l -",
-      {{"what", Option::Kind::kArgument, "man|bash|zsh", "Default: man"}},
+      {{.name = "what",
+        .kind = Option::Kind::kArgument,
+        .value_name = "man|bash|zsh",
+        .help = "What to print; default man"}},
       [&program](const Settings& settings) {
         const std::string what =
             parse_choice("manual", settings.one("what").value_or("man"), {"man", "bash", "zsh"});

@@ -57,10 +57,10 @@ ExitCode parse_and_run(const Command& program, const std::string& version, int a
   for (const Command& subcommand : command->subcommands) {
     app.add_subcommand(subcommand.name, subcommand.summary);
   }
-  std::map<std::string, CLI::Option*> declared;
+  std::vector<std::pair<const Option*, CLI::Option*>> declared;
   for (const Option& option : command->options) {
     if (option.kind != Kind::kGroups) {
-      declared[option.name] = declare(app, option);
+      declared.emplace_back(&option, declare(app, option));
     }
   }
   std::string refusal;
@@ -73,9 +73,11 @@ ExitCode parse_and_run(const Command& program, const std::string& version, int a
     refusal = std::string(error.what()) + "; see " + path + " --help";
   }
   Settings settings;
-  for (const auto& [name, option] : declared) {
-    if (option->count() > 0) {
-      settings.values[name] = option->results();
+  for (const auto& [option, flag] : declared) {
+    try {
+      std::ranges::for_each(flag->results(), std::bind_front(&Settings::add, &settings, std::cref(*option)));
+    } catch (const UsageError& error) {
+      refusal = error.what();
     }
   }
   if (command->prepare) {

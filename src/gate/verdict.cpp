@@ -37,9 +37,9 @@ std::string tuning_text(const results::Tuning& tuning) {
 
 /// Why two measurements of one case cannot be compared; empty if they can.
 std::string obstacle(const Row& before, const Row& now) {
-  if (before.revision != now.revision || lower_case(before.unit) != lower_case(now.unit)) {
+  if (before.revision != now.revision || lower_case(before.metric.unit) != lower_case(now.metric.unit)) {
     return fmt::format("the workload changed from revision {} ({}) to {} ({}); update the baseline",
-                       before.revision, before.unit, now.revision, now.unit);
+                       before.revision, before.metric.unit, now.revision, now.metric.unit);
   }
   // Calibration changes the work by way of the tuning. Otherwise the two rates count different things.
   if (before.work != now.work && before.tuning == now.tuning) {
@@ -108,14 +108,14 @@ class Judge {
   bool is_gated(const Row& row) const { return rules_.gate_cpu || !row.on_cpu(); }
 
   CaseVerdict start(const Row& row, const RowPointers& before) const {
-    CaseVerdict verdict{.id = row.id, .gated = is_gated(row), .unit = row.unit};
+    CaseVerdict verdict{.id = row.id, .gated = is_gated(row), .unit = row.metric.unit};
     for (const results::Threshold& threshold : thresholds_) {
       verdict.threshold =
           results::matches(threshold.pattern, row.id) ? threshold.fraction : verdict.threshold;
     }
     if (!before.empty()) {
       verdict.baseline_rate = std::exp(-pool(before).log_cost);
-      verdict.unit = before.front()->unit;
+      verdict.unit = before.front()->metric.unit;
     }
     return verdict;
   }

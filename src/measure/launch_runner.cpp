@@ -1,5 +1,7 @@
 #include "measure/launch_runner.h"
 
+#include <ranges>
+
 #include "measure/instruments/cores.h"
 #include "support/error.h"
 
@@ -17,26 +19,23 @@ std::optional<int> choose_core(gpu::Device& device) {
 
 }  // namespace
 
-LaunchRunner::LaunchRunner(InstrumentedDevice& device, const Plan& plan, const Case& c)
+LaunchRunner::LaunchRunner(InstrumentedDevice& device, const Launches& launches, bool cold)
     : device_(device),
-      in_flight_(c.argument("in_flight", 1)),
-      cold_(c.cold),
-      records_each_(c.choice("record") == "each"),
-      submits_together_(c.choice("submit") == "together"),
-      fences_each_(c.choice("submit") == "fenced"),
-      polls_(c.choice("wait") == "poll"),
+      launches_(launches),
+      cold_(cold),
+      fences_each_(launches.submit == Launches::Submit::kFenced),
       fence_(device.make_fence()),
-      gate_(1 + std::ssize(plan.replicas)) {
-  if (cold_ && in_flight_ > 1) {
+      gate_(std::ssize(launches.operations)) {
+  if (cold_ && launches_.in_flight > 1) {
     throw Unsupported("the caches cannot be evicted between launches that are in flight together");
   }
   // A software device's own threads need every core.
   if (!device.launch_core() && !device.adapter().is_software()) {
     device.launch_core() = choose_core(device);
   }
-  const auto queues = device.acquire_queues(1 + plan.replicas.size());
-  add_stream(queues.front(), plan.operation);
-  for (const gpu::Operation& replica : plan.replicas) {
+  const auto queues = device.acquire_queues(launches.operations.size());
+  add_stream(queues.front(), launches.operations.front());
+  for (const gpu::Operation& replica : launches.operations | std::views::drop(1)) {
     add_stream(queues[streams_.size()], replica);
     streams_.back().done = gpu::make_semaphore(device.api());
     others_done_.push_back(streams_.back().done.get());
@@ -63,7 +62,7 @@ void LaunchRunner::add_stream(std::shared_ptr<gpu::Queue> queue, const gpu::Oper
   Stream& stream = streams_.emplace_back();
   stream.queue = std::move(queue);
   stream.record = [&operation](gpu::Commands& commands) { commands.run(operation); };
-  for (std::uint32_t i = 0; i < in_flight_; ++i) {
+  for (std::uint32_t i = 0; i < launches_.in_flight; ++i) {
     stream.buffers.push_back(
         stream.launches.emplace_back(device_, *stream.queue, stream.record).buffers().front());
     if (fences_each_) {
@@ -77,7 +76,7 @@ Sample LaunchRunner::sample() {
     device_.evictor().evict();
   }
   const Pinned pinned(device_.launch_core());
-  const double seconds = fly(in_flight_) / static_cast<double>(batch());
+  const double seconds = fly(launches_.in_flight) / static_cast<double>(batch());
   return {seconds, seconds};
 }
 
@@ -99,7 +98,7 @@ double LaunchRunner::fly(std::size_t count) {
   if (!others_done_.empty()) {
     streams_.front().queue->submit({.waits = others_done_, .fence = &fence_});
   }
-  fence_.wait(polls_);
+  fence_.wait(launches_.polls);
   const double seconds = clock.seconds();
   fence_.reset();
   return seconds;
@@ -107,12 +106,12 @@ double LaunchRunner::fly(std::size_t count) {
 
 void LaunchRunner::feed(Stream& stream) noexcept {
   try {
-    const std::size_t step = submits_together_ ? count_ : 1;
+    const std::size_t step = launches_.submit == Launches::Submit::kTogether ? count_ : 1;
     for (std::size_t first = 0; first < count_; first += step) {
       submit(stream, first, step);
     }
     for (std::size_t i = 0; fences_each_ && i < count_; ++i) {
-      stream.fences[i].wait(polls_);
+      stream.fences[i].wait(launches_.polls);
       stream.fences[i].reset();
     }
   } catch (...) {
@@ -121,7 +120,7 @@ void LaunchRunner::feed(Stream& stream) noexcept {
 }
 
 void LaunchRunner::submit(Stream& stream, std::size_t first, std::size_t count) {
-  for (std::size_t i = first; records_each_ && i < first + count; ++i) {
+  for (std::size_t i = first; launches_.records_each && i < first + count; ++i) {
     stream.launches[i].record_again(stream.record);
   }
   gpu::Submission submission{.commands = std::span(stream.buffers).subspan(first, count)};

@@ -15,13 +15,12 @@ namespace vkbench::measure {
 /// host waits on a single fence.
 class LaunchRunner final : public Runner {
  public:
-  /// The case's parameters in_flight, record, submit and wait choose the strategy.
-  LaunchRunner(InstrumentedDevice& device, const Plan& plan, const Case& c);
+  LaunchRunner(InstrumentedDevice& device, const Launches& launches, bool cold);
   ~LaunchRunner() override;
 
   Sample sample() override;
   void run_once() override { fly(1); }
-  std::uint64_t batch() const override { return streams_.size() * in_flight_; }
+  std::uint64_t batch() const override { return streams_.size() * launches_.in_flight; }
 
  private:
   struct Stream {
@@ -42,12 +41,9 @@ class LaunchRunner final : public Runner {
   void submit(Stream& stream, std::size_t first, std::size_t count);
 
   InstrumentedDevice& device_;
-  std::uint32_t in_flight_;
+  const Launches& launches_;
   bool cold_;
-  bool records_each_;
-  bool submits_together_;
   bool fences_each_;
-  bool polls_;
   gpu::Fence fence_;
   std::deque<Stream> streams_;
   std::vector<VkSemaphore> others_done_;

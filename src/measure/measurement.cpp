@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "cases/jobs.h"
 #include "gpu/submission/audit.h"
@@ -42,18 +41,19 @@ results::Row blank_row(const Job& job) {
           .former_id = cases::former_id_of(c),
           .benchmark = c.benchmark->name,
           .variant = c.variant->name,
-          .type = c.type,
+          .type = std::string(c.type.name),
           .n = c.n,
           .params = c.params,
           .revision = c.benchmark->revision,
           .seed = c.seed,
-          .unit = c.unit()};
+          .metric = c.metric()};
 }
 
 Measurement::Measurement(InstrumentedDevice* device, Job job)
     : device_(device),
       job_(std::move(job)),
-      workload_(job_.what.benchmark->create(device, job_.what)),
+      is_arithmetic_(job_.what.metric().ceiling == results::Metric::Ceiling::kArithmetic),
+      workload_(job_.what.variant->create(device, job_.what)),
       plan_(workload_->plan(tune(device, job_, *workload_))),
       runner_(make_runner(device, job_, plan_)) {
   warm_up();
@@ -149,8 +149,7 @@ void Measurement::take_round() {
   sample_cost_ = sample_cost_ > 0 ? sample_cost_ : clock.seconds();
   rounds_.push_back(std::move(round));
   spent_ += clock.seconds();
-  if (results::is_arithmetic(job_.what.unit()) && runner_->uses_timestamps() &&
-      clocks_.size() < kClockReadings) {
+  if (is_arithmetic_ && runner_->uses_timestamps() && clocks_.size() < kClockReadings) {
     if (const auto rate = device_->shader_clock_rate()) {
       clocks_.push_back(*rate);
     }
@@ -170,9 +169,10 @@ void Measurement::check_against_wall(double seconds) const {
 
 std::optional<std::string> Measurement::check_output() {
   const auto audit = [&] {
-    gpu::Operation all = plan_.before_operation;
-    std::ranges::copy(plan_.operation, std::back_inserter(all));
-    std::ranges::copy(plan_.replicas | std::views::join, std::back_inserter(all));
+    const auto* work = std::get_if<DeviceWork>(&plan_.action);
+    const gpu::Operation all = work != nullptr
+                                   ? joined<gpu::Dispatch>({work->before_operation, work->operation})
+                                   : plan_.dispatches();
     return job_.on_device() ? gpu::audit(*device_, all) : gpu::Audit{};
   };
   const gpu::Audit found = audit();
@@ -213,16 +213,16 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
     row.fallbacks.push_back(fmt::format("the device ran at {:.0f}% of its earlier speed", 100 * speed));
   }
   if (!clocks_.empty()) {
-    row.details["shader_clock_mhz"] = std::int64_t{std::llround(results::median(clocks_) / 1e6)};
+    row.details[results::kShaderClock] = std::int64_t{std::llround(results::median(clocks_) / 1e6)};
   }
   if (const auto degrees = temperature()) {
     row.details["temperature"] = *degrees;
   }
   if (device_ != nullptr) {
-    describe_kernels(*device_, plan_.operation, options, row);
+    describe_kernels(*device_, plan_.dispatches(), options, row);
   }
   if (job_.method.phases && job_.protocol() == Protocol::kDeviceTime) {
-    row.phases = time_phases(*device_, *runner_, plan_.operation);
+    row.phases = time_phases(*device_, *runner_, plan_.dispatches());
   }
   const auto sustained = job_.method.sustain ? sustain(*runner_, plan_.work, *job_.method.sustain)
                                              : std::vector<results::Moment>{};

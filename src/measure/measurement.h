@@ -41,6 +41,7 @@ class Measurement {
 
   InstrumentedDevice* device_;
   Job job_;
+  bool is_arithmetic_;
   std::unique_ptr<Workload> workload_;
   Plan plan_;
   std::unique_ptr<Runner> runner_;

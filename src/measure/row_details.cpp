@@ -75,10 +75,11 @@ std::vector<results::Phase> time_phases(InstrumentedDevice& device, Runner& runn
 bool scales_with_iterations(InstrumentedDevice* device, const Job& job, const Plan& plan, double seconds) {
   constexpr double kShortest = 0.004;
   constexpr int kTries = 12;  // a disturbance can only make a run slower
-  if (plan.half_operation.empty() || (seconds < kShortest && job.what.n)) {
+  const auto* work = std::get_if<DeviceWork>(&plan.action);
+  if (work == nullptr || work->half_operation.empty() || (seconds < kShortest && job.what.n)) {
     return true;
   }
-  const Plan half{.operation = plan.half_operation};
+  const Plan half{.action = DeviceWork{.operation = work->half_operation}};
   const std::unique_ptr<Runner> runner = make_runner(device, job, half);
   for (int attempt = 0; attempt < kTries; ++attempt) {
     device->hold_speed();

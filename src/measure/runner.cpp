@@ -9,23 +9,23 @@ namespace {
 
 class HostRunner final : public Runner {
  public:
-  HostRunner(const Plan& plan, bool cold) : plan_(plan), cold_(cold) {}
+  HostRunner(const HostCall& work, bool cold) : work_(work), cold_(cold) {}
 
   Sample sample() override {
-    if (plan_.before_call) {
-      plan_.before_call();
+    if (work_.before_call) {
+      work_.before_call();
     }
     if (cold_) {
       evict_host_caches();
     }
     const WallClock clock;
-    plan_.call();
+    work_.call();
     const double seconds = std::max(clock.seconds(), step());
     return {seconds, seconds};
   }
 
  private:
-  const Plan& plan_;
+  const HostCall& work_;
   bool cold_;
 };
 
@@ -44,14 +44,13 @@ SubmissionRunner::Timing timing_of(InstrumentedDevice& device, const Job& job) {
 }  // namespace
 
 std::unique_ptr<Runner> make_runner(InstrumentedDevice* device, const Job& job, const Plan& plan) {
-  switch (job.protocol()) {
-    case Protocol::kHost:
-      return std::make_unique<HostRunner>(plan, job.what.cold);
-    case Protocol::kLaunches:
-      return std::make_unique<LaunchRunner>(*device, plan, job.what);
-    default:
-      return std::make_unique<SubmissionRunner>(*device, plan, timing_of(*device, job), job.what.cold);
+  if (const auto* work = std::get_if<HostCall>(&plan.action)) {
+    return std::make_unique<HostRunner>(*work, job.what.cold);
   }
+  if (const auto* launches = std::get_if<Launches>(&plan.action)) {
+    return std::make_unique<LaunchRunner>(*device, *launches, job.what.cold);
+  }
+  return std::make_unique<SubmissionRunner>(*device, plan, timing_of(*device, job), job.what.cold);
 }
 
 }  // namespace vkbench::measure

@@ -14,12 +14,13 @@ constexpr std::uint64_t kMostBatchedDispatches = 4096;
 }  // namespace
 
 SubmissionRunner::SubmissionRunner(InstrumentedDevice& device, const Plan& plan, Timing timing, bool cold)
-    : device_(device), operation_(plan.operation), repeats_(plan.repeats), cold_(cold) {
+    : device_(device), operation_(plan.on_device().operation), repeats_(plan.repeats), cold_(cold) {
   if (timing == Timing::kTimestamps) {
     stopwatch_.emplace(device_);
   }
-  if (!plan.before_operation.empty()) {
-    preparation_.emplace(device_, device_.queue(), [&](gpu::Commands& c) { c.run(plan.before_operation); });
+  if (!plan.on_device().before_operation.empty()) {
+    preparation_.emplace(device_, device_.queue(),
+                         [&](gpu::Commands& c) { c.run(plan.on_device().before_operation); });
   }
   slices_ = {operation_};
   // Twice if need be, since some drivers finish compiling a kernel when it first runs.

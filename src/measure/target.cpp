@@ -35,7 +35,7 @@ InstrumentedDevice* Target::device_for(const Job& job) {
 }
 
 Needs Target::needs_of(const Job& job) const {
-  Needs needs = job.what.benchmark->needs(job.what);
+  Needs needs = job.what.variant->needs(job.what);
   if (!needs.takes_spare(device_memory_)) {
     needs.spare_device_bytes = 0;
   }

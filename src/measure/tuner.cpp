@@ -58,14 +58,14 @@ std::vector<Tuning> pinned_candidates(const Job& job, const Workload& workload) 
 /// Throws Unsupported if the device cannot run the tuning.
 Plan checked_trial(gpu::Device& device, Workload& workload, const Tuning& tuning) {
   Plan plan = workload.trial(tuning);
-  for (const gpu::Dispatch& dispatch : plan.operation) {
+  for (const gpu::Dispatch& dispatch : plan.dispatches()) {
     device.pipelines().require_support(dispatch.kernel);
   }
   return plan;
 }
 
 void add_kernels(const Plan& plan, std::vector<gpu::Kernel>& kernels) {
-  for (const gpu::Dispatch& dispatch : plan.operation) {
+  for (const gpu::Dispatch& dispatch : plan.dispatches()) {
     kernels.push_back(dispatch.kernel);
   }
 }
@@ -234,7 +234,7 @@ std::vector<gpu::Kernel> foresee_kernels(gpu::Device& device, const Job& job) {
     }
   };
   const auto plan = [&] {
-    const auto workload = job.what.benchmark->create(&device, job.what);
+    const auto workload = job.what.variant->create(&device, job.what);
     const bool reuses = job.earlier_tuning && can_reuse(device, job, *workload);
     for (const Tuning& tuning :
          reuses ? std::vector{*job.earlier_tuning} : pinned_candidates(job, *workload)) {

@@ -44,7 +44,7 @@ Panels panels(const std::vector<results::Curves>& runs, Grouping grouping) {
                    : ", unverified";
       const std::string title =
           row.benchmark + " " + row.type + (grouping == Grouping::kByVariant ? " " + row.variant : "");
-      all[{title, row.unit}].push_back({run, label, &series});
+      all[{title, row.metric.unit}].push_back({run, label, &series});
     }
   }
   return all;
@@ -108,7 +108,7 @@ std::string draw(const Curve& curve, const Axis& x, const Axis& y, const char* d
     }
     svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{}: {}</title></circle>)", left,
                        height(row->seconds->median), escape_xml(row->id),
-                       escape_xml(rate_text(row->rate(), row->unit)));
+                       escape_xml(rate_text(row->rate(), row->metric.unit)));
   }
   return fmt::format(R"(<polyline points="{}" stroke-dasharray="{}"/>{})", points, dashes, svg);
 }

@@ -97,7 +97,7 @@ Table headline(const Comparison& comparison, const Group& group) {
   }
   Table table = side_by_side(group, "at n");
   for (const auto& named : shown) {
-    const RateScale scale(named.second->headline_rate(), named.second->largest().unit);
+    const RateScale scale(named.second->headline_rate(), named.second->largest().metric.unit);
     add_line(table, group, named.first, scale.unit, [&](std::size_t run) {
       return headline_entry(find(run, named.first), find(0, named.first), scale);
     });
@@ -123,8 +123,9 @@ Table cases(const Comparison& comparison, const Comparison::Benchmark& benchmark
   for (const Comparison::Case& each : benchmark.cases) {
     const auto measured = std::find_if(each.rows.begin(), each.rows.end(),
                                        [](const Row* row) { return row != nullptr && row->seconds; });
-    const RateScale scale =
-        measured == each.rows.end() ? RateScale(0, "") : RateScale((*measured)->rate(), (*measured)->unit);
+    const RateScale scale = measured == each.rows.end()
+                                ? RateScale(0, "")
+                                : RateScale((*measured)->rate(), (*measured)->metric.unit);
     add_line(table, group, each.first->id.substr(each.first->id.find('/') + 1), scale.unit,
              [&](std::size_t run) { return case_entry(each, run, comparison.runs[run], scale); });
   }

@@ -44,7 +44,7 @@ Cells cells(const results::Record& record, const results::Row& row) {
           {"rate", rate(seconds.median)},
           {"rate_mean", rate(seconds.mean)},
           {"rate_best", rate(seconds.min)},
-          {"unit", row.seconds ? escape_csv(row.unit) : ""},
+          {"unit", row.seconds ? escape_csv(row.metric.unit) : ""},
           {"seconds_median", time(seconds.median)},
           {"seconds_mean", time(seconds.mean)},
           {"seconds_min", time(seconds.min)},

@@ -74,7 +74,7 @@ std::string to_json(const results::Comparison& comparison) {
           result["status"] = to_string(row->status);
           result["verified"] = row->verified;
           result["rate"] = row->seconds ? Json(rounded(row->rate())) : Json();
-          result["unit"] = row->unit;
+          result["unit"] = row->metric.unit;
           result["timer"] = row->timer;
           result["ratio"] = or_null(each.ratio(run));
           result["share"] = or_null(comparison.runs[run].share(*row));
@@ -109,7 +109,7 @@ std::string to_google_benchmark(const results::Record& record) {
     entry["cpu_time"] = rounded(row.wall_seconds * kNanoseconds);
     entry["time_unit"] = "ns";
     if (row.seconds) {
-      entry[row.unit == "B/s" ? "bytes_per_second" : "items_per_second"] = rounded(row.rate());
+      entry[row.metric.unit == "B/s" ? "bytes_per_second" : "items_per_second"] = rounded(row.rate());
       if (!row.verified) {
         entry["label"] = "unverified";
       }
@@ -128,7 +128,7 @@ std::string to_github_action(const results::Record& record) {
       continue;
     }
     // The action compares bare values across commits, so a case's unit must not follow its rate.
-    const RateScale scale(row.unit == "launches/s" ? 1 : 1e9, row.unit);
+    const RateScale scale(row.metric.time_of == "launch" ? 1 : 1e9, row.metric.unit);
     Json& entry = json.emplace_back();
     entry["name"] = row.id;
     entry["unit"] = scale.unit;

@@ -31,7 +31,7 @@ Table::Line line_for(const Row& row, const results::RunInfo& run) {
                    remarks(row),
                    row.status == results::Status::kFailed || row.status == results::Status::kWrong};
   if (row.seconds) {
-    const RateScale scale(row.rate(), row.unit);
+    const RateScale scale(row.rate(), row.metric.unit);
     line.cells.insert(line.cells.end(),
                       {time_text(row.seconds->median), interval_text(*row.seconds), scale.figure(row.rate()),
                        scale.figure(row.rate_at(row.seconds->mean)),
@@ -106,17 +106,17 @@ std::string remarks(const Row& row) {
   if (row.drift) {
     found.push_back("drift " + change_text(*row.drift));
   }
-  if (row.unit == "loads/s") {
-    found.push_back(time_text(1 / row.rate()) + " a load");
+  if (!row.metric.time_of.empty() && row.work > 1) {
+    found.push_back(time_text(1 / row.rate()) + " a " + row.metric.time_of);
   }
-  if (row.benchmark == "bandwidth") {
+  if (row.metric.shows_working_set) {
     found.push_back(bytes_text(row.working_set));
   }
-  if (const auto clock = row.details.find("shader_clock_mhz"); clock != row.details.end()) {
+  if (const auto clock = row.details.find(results::kShaderClock); clock != row.details.end()) {
     found.push_back(results::to_string(clock->second) + " MHz");
   }
   if (const auto sustained = row.sustained_rate()) {
-    found.push_back(fmt::format("sustained {} ({})", rate_text(*sustained, row.unit),
+    found.push_back(fmt::format("sustained {} ({})", rate_text(*sustained, row.metric.unit),
                                 change_text(*sustained / row.rate() - 1)));
   }
   for (const results::Phase& phase : row.phases) {

@@ -6,12 +6,11 @@
 
 namespace vkbench::report {
 
-/// For each scan or sort that several variants did: the quickest on the device, and its gain over those on
+/// For each piece of work that several variants did: the quickest on the device, and its gain over those on
 /// the CPU.
 Table winners(const results::Rows& rows);
 
-/// The device in a few lines: peak rates, bandwidth, launch latency, scan as a share of copy, and the best
-/// sorts.
+/// The device in a few lines: one for each headline that the rows have.
 Table summary(const results::Rows& rows);
 
 }  // namespace vkbench::report

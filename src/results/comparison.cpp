@@ -32,7 +32,8 @@ bool both_measured(const Row* a, const Row* b) {
 }  // namespace
 
 std::optional<double> Comparison::Case::ratio(std::size_t run) const {
-  if (both_measured(rows[0], rows[run]) && lower_case(rows[0]->unit) == lower_case(rows[run]->unit)) {
+  if (both_measured(rows[0], rows[run]) &&
+      lower_case(rows[0]->metric.unit) == lower_case(rows[run]->metric.unit)) {
     return rows[run]->rate() / rows[0]->rate();
   }
   return std::nullopt;

@@ -13,7 +13,6 @@
 namespace vkbench::results {
 
 inline constexpr std::uint64_t kLargestFile = 1U << 30U;
-inline constexpr std::size_t kMostCases = 100'000;
 
 /// Writes `rows` in place of the record's own. Bytes that are not UTF-8 become U+FFFD.
 void write_json(const Record& record, const Rows& rows, std::ostream& out);

@@ -12,6 +12,7 @@
 #include "results/json_parse.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/sweep.h"
 #include "support/text.h"
 
 namespace vkbench::results {
@@ -164,17 +165,30 @@ Seconds read_seconds(const Node& node) {
   return seconds;
 }
 
-Status read_status(const Node& node) {
-  const auto found = std::find(kStatusNames.begin(), kStatusNames.end(), node.required().name());
-  if (found == kStatusNames.end()) {
-    node.refuse(fmt::format("is \"{:.40}\"; valid: {}", node.text(), fmt::join(kStatusNames, ", ")));
+template <typename Enum>
+Enum read_name(const Node& node, const auto& names) {
+  const auto found = std::find(names.begin(), names.end(), node.required().name());
+  if (found == names.end()) {
+    node.refuse(fmt::format("is \"{:.40}\"; valid: {}", node.text(), fmt::join(names, ", ")));
   }
-  return static_cast<Status>(found - kStatusNames.begin());
+  return static_cast<Enum>(found - names.begin());
+}
+
+Metric read_metric(const Node& node, const std::string& unit) {
+  return {.unit = unit,
+          .ceiling = read_name<Metric::Ceiling>(node["ceiling"], Metric::kCeilingNames),
+          .time_of = node["time_of"].text(),
+          .may_fit_cache = node["may_fit_cache"].flag(),
+          .shows_working_set = node["shows_working_set"].flag(),
+          .ranks_variants = node["ranks_variants"].flag(),
+          .headline = node["headline"].text(),
+          .share_of = node["share_of"].text()};
 }
 
 void read_measurement(const Node& node, Row& row) {
   row.seconds = read_seconds(node["seconds"].required());
-  row.unit = node["rate"]["unit"].required().text();
+  row.metric.unit = node["rate"]["unit"].required().text();
+  row.metric = node["metric"] ? read_metric(node["metric"], row.metric.unit) : metric_of_older_row(row);
   if (row.work == 0) {
     node["work"].required().refuse("is 0, but the status is ok");
   }
@@ -200,7 +214,7 @@ Row read_row(const Node& node) {
           .params = read_fields(node["params"]),
           .revision = node["revision"].whole(1),
           .seed = node["seed"].whole(),
-          .status = read_status(node["status"]),
+          .status = read_name<Status>(node["status"], kStatusNames),
           .reason = node["reason"].text(),
           .verified = node["verified"].flag(),
           .timer = node["timer"].name(),

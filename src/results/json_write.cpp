@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <utility>
 
 #include "results/json.h"
 #include "results/json_layout.h"
@@ -53,12 +54,29 @@ OrderedJson encode_rate(const Row& row) {
     return {};
   }
   OrderedJson json{{"value", rounded(row.rate())},
-                   {"unit", row.unit},
+                   {"unit", row.metric.unit},
                    {"mean", rounded(row.rate_at(row.seconds->mean))},
                    {"best", rounded(row.rate_at(row.seconds->min))}};
   if (const auto sustained = row.sustained_rate()) {
     json["sustained"] = rounded(*sustained, kSampleDigits);
   }
+  return json;
+}
+
+/// Without the unit, which is the rate's, and without what has its default.
+OrderedJson encode(const Metric& metric) {
+  OrderedJson json{{"ceiling", Metric::kCeilingNames.at(std::to_underlying(metric.ceiling))}};
+  const auto add = [&]<typename T>(const char* key, const T& value) {
+    if (value != T{}) {
+      json[key] = value;
+    }
+  };
+  add("time_of", metric.time_of);
+  add("may_fit_cache", metric.may_fit_cache);
+  add("shows_working_set", metric.shows_working_set);
+  add("ranks_variants", metric.ranks_variants);
+  add("headline", metric.headline);
+  add("share_of", metric.share_of);
   return json;
 }
 
@@ -83,6 +101,9 @@ OrderedJson encode(const Row& row) {
   json["work"] = row.work;
   json["working_set"] = row.working_set;
   json["rate"] = encode_rate(row);
+  if (row.seconds) {
+    json["metric"] = encode(row.metric);
+  }
   json["seconds"] = row.seconds ? encode(*row.seconds) : OrderedJson();
   json["wall_seconds"] = rounded(row.wall_seconds);
   json["timer_step"] = rounded(row.timer_step);

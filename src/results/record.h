@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "results/metric.h"
 #include "support/lazy_list.h"
 
 namespace vkbench::results {
@@ -62,14 +63,15 @@ struct Moment {
   std::optional<double> temperature;
 };
 
-inline bool is_arithmetic(const std::string& unit) { return unit == "FLOP/s" || unit == "OP/s"; }
-
 /// The key of Row::details for the deviation among the measurements of a case that the gate measured again.
 inline constexpr const char* kRepeatDeviation = "repeat_deviation";
 
 // The keys of Row::details for a user's kernel that left some of its output as it found it.
 inline constexpr const char* kWrittenShare = "written_share";  // of what it only writes
 inline constexpr const char* kChangedShare = "changed_share";  // of what it also reads
+
+/// The key of Row::details for the shaders' clock during an arithmetic case.
+inline constexpr const char* kShaderClock = "shader_clock_mhz";
 
 /// One case.
 struct Row {
@@ -90,7 +92,7 @@ struct Row {
   std::uint64_t batch = 1;  // operations in one sample
 
   std::uint64_t work = 0;
-  std::string unit;  // of the rate: "B/s", "FLOP/s", "OP/s", "keys/s", "launches/s" or "loads/s"
+  Metric metric;
   std::uint64_t working_set = 0;
 
   std::optional<Seconds> seconds;  // present exactly when the status is kOk

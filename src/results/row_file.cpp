@@ -37,6 +37,8 @@ namespace vkbench::results {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Seconds, median, mean, min, max, interval)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metric, unit, ceiling, time_of, may_fit_cache, shows_working_set,
+                                   ranks_variants, headline, share_of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phase, name, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Moment, elapsed, rate, temperature)
 

@@ -12,17 +12,12 @@ constexpr double kLaunchSeconds = 10e-6;  // an empty kernel takes a third of th
 constexpr std::uint64_t kLargestCache = 64U << 20U;
 constexpr double kThrottledSlowdown = 1.05;
 
-/// Names the ceiling that bounds this row; empty if none does.
+/// Each type has its own arithmetic peak. Empty if nothing bounds the row.
 std::string ceiling_name(const Row& row) {
-  const bool other_memory = row.benchmark == "bandwidth" && row.variant != "read" && row.variant != "write" &&
-                            row.variant != "copy";
-  if (row.on_cpu() || other_memory) {
+  if (row.on_cpu() || row.metric.ceiling == Metric::Ceiling::kNone) {
     return "";
   }
-  if (is_arithmetic(row.unit)) {
-    return row.unit + row.type;
-  }
-  return row.unit == "B/s" ? row.unit : "";
+  return row.metric.unit + (row.metric.ceiling == Metric::Ceiling::kArithmetic ? row.type : "");
 }
 
 }  // namespace
@@ -31,8 +26,8 @@ double Series::headline_rate() const { return largest().sustained_rate().value_o
 
 Caveats Series::headline_caveats() const {
   Caveats found = caveats(largest());
-  const bool streams = largest().unit == "B/s" || largest().unit == "keys/s";
-  found.cached = streams && largest().working_set < kLargestCache;
+
+  found.cached = largest().metric.may_fit_cache && largest().working_set < kLargestCache;
   return found;
 }
 
@@ -42,8 +37,8 @@ Caveats Series::caveats(const Row& row) const {
   const bool flat = std::any_of(rows.begin(), rows.end(), [&](const Row* other) {
     return row.n && other->n && *other->n / 4 >= *row.n && other->seconds->median < 2 * time;
   });
-  return {.launch_bound = !row.on_cpu() && row.unit != "launches/s" && (flat || time < kLaunchSeconds),
-          .cached = row.unit == "B/s" && row.rate() > 1.1 * largest().rate(),
+  return {.launch_bound = !row.on_cpu() && row.metric.time_of.empty() && (flat || time < kLaunchSeconds),
+          .cached = row.metric.ceiling == Metric::Ceiling::kMemory && row.rate() > 1.1 * largest().rate(),
           .throttled = 1 + row.drift.value_or(0) > kThrottledSlowdown ||
                        row.rate() > kThrottledSlowdown * row.sustained_rate().value_or(row.rate())};
 }
@@ -83,7 +78,7 @@ std::vector<Crossover> Curves::crossovers() const {
   };
   std::map<std::string, std::map<std::uint64_t, Best>> races;
   for (const Row& row : record_->rows) {
-    if (row.seconds && row.n && row.params.empty() && row.unit != "launches/s") {
+    if (row.seconds && row.n && row.params.empty() && row.metric.time_of.empty()) {
       Best& best = races[row.benchmark + "/" + row.type][*row.n];
       double& time = row.on_cpu() ? best.cpu : best.device;
       time = std::min(time, std::max(row.wall_seconds, row.seconds->median));

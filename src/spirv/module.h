@@ -66,6 +66,7 @@ struct Module {
   bool has_local_size_id = false;  // the execution mode, which needs maintenance4
   bool has_extended_subgroup_types = false;
   bool has_loops = false;
+  bool folds_grid = false;  // it numbers its workgroups by rows, as shaders/common/grid.glsl does
   std::map<Slot, Use> uses;
   std::shared_ptr<const Trace> trace;  // null if it cannot be made
   std::vector<SpecializationConstant> constants;

@@ -40,11 +40,6 @@ std::uint64_t group_size(const NpyHeader& npy) {
 
 }  // namespace
 
-Element Element::named(const std::string& type) {
-  return {.scalar = Scalar::named(type.substr(0, type.find('-'))).value(),
-          .numbers = type.ends_with("-pairs") ? 2U : 1U};
-}
-
 ArrayFile::ArrayFile(std::filesystem::path path) : path_(std::move(path)), bytes_(array_file_bytes(path_)) {}
 
 ArrayFile::ArrayFile(std::filesystem::path path, DataLayout layout) : ArrayFile(std::move(path)) {
@@ -88,7 +83,10 @@ std::optional<Element> ArrayFile::element_in(const std::filesystem::path& path) 
   if (!clear || fields.front().type != fields.back().type) {
     return std::nullopt;
   }
-  return Element{.scalar = fields.front().type, .numbers = static_cast<std::uint32_t>(fields.size())};
+  const auto found = std::ranges::find_if(kElements, [&](const Element& element) {
+    return element.scalar == fields.front().type && element.numbers == fields.size();
+  });
+  return found != kElements.end() ? std::optional(*found) : std::nullopt;
 }
 
 void ArrayFile::take_npy() {

@@ -11,21 +11,12 @@
 #include <vector>
 
 #include "support/data_layout.h"
+#include "support/element.h"
 #include "support/npy.h"
 
 namespace vkbench {
 
 static_assert(std::endian::native == std::endian::little, "raw values are copied as they are");
-
-/// What a benchmark's array is made of: "u32" is one number, and "u32-pairs" two.
-struct Element {
-  Scalar scalar;
-  std::uint32_t numbers = 1;
-
-  static Element named(const std::string& type);
-  std::uint64_t bytes() const { return std::uint64_t{numbers} * scalar.bytes; }
-  bool operator==(const Element&) const = default;
-};
 
 /// Shows a file as the bytes of a buffer. Every failure is a UsageError that names the file.
 class ArrayFile {

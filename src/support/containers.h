@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <ranges>
 #include <type_traits>
@@ -16,6 +17,11 @@ auto to_vector(const Range& range, const Projection& projection = {}) {
     values.push_back(std::invoke(projection, element));  // NOLINT(performance-inefficient-vector-operation)
   }
   return values;
+}
+
+template <typename T>
+bool contains(const std::vector<T>& list, const std::type_identity_t<T>& item) {
+  return std::ranges::find(list, item) != list.end();
 }
 
 template <typename Map>

@@ -18,15 +18,20 @@ template <typename T>
 class ArrayWorkload : public Workload {
  public:
   /// On a device both buffers have room for `capacity` elements.
-  ArrayWorkload(gpu::Device* device, const Case& c, const Source<T>& seeded, std::uint64_t capacity)
-      : device_(device), case_(c), n_(*c.n), source_(c.input ? from_file<T>(*c.input) : seeded) {
+  ArrayWorkload(gpu::Device* device, const Case& c, const Source<T>& seeded, std::uint64_t capacity,
+                bool parallel)
+      : device_(device),
+        case_(c),
+        n_(*c.n),
+        parallel_(parallel),
+        source_(c.input ? from_file<T>(*c.input) : seeded) {
     if (device != nullptr) {
       input_.emplace(*device, capacity * sizeof(T));
       output_.emplace(*device, capacity * sizeof(T));
       input_->write(n_, source_);
       return;
     }
-    if (parallel()) {
+    if (parallel) {
       require_parallel_algorithms();
     }
     host_input_.resize(n_);
@@ -45,7 +50,7 @@ class ArrayWorkload : public Workload {
 
   void dump(const Plan& plan, const std::filesystem::path& path) final {
     AtomicFile file(path);
-    file.write(array_header(path, Element::named(case_.type), n_));
+    file.write(array_header(path, case_.type, n_));
     output(plan)([&](std::uint64_t /*first*/, std::span<const T> chunk) {
       file.write({reinterpret_cast<const char*>(chunk.data()), chunk.size_bytes()});
     });
@@ -53,8 +58,6 @@ class ArrayWorkload : public Workload {
   }
 
  protected:
-  bool parallel() const { return case_.variant->name == "cpu-par"; }
-
   /// The output in its natural order.
   virtual Reader<T> output(const Plan& /*plan*/) const {
     return output_ ? reader<T>(*output_, n_) : reader(host_output_);
@@ -63,6 +66,7 @@ class ArrayWorkload : public Workload {
   gpu::Device* device_;
   Case case_;
   std::uint64_t n_;
+  bool parallel_;  // on the host
   Source<T> source_;
   std::optional<gpu::Buffer> input_;
   std::optional<gpu::Buffer> output_;

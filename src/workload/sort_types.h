@@ -3,10 +3,12 @@
 
 #include <bit>
 #include <cstdint>
-#include <string>
+
 #include <string_view>
 #include <tuple>
 #include <vector>
+
+#include "support/element.h"
 
 namespace vkbench {
 
@@ -97,10 +99,10 @@ inline SortType sort_type(std::string_view name) {
   return with_sort_type(name, []<typename T>(T /*zero*/) { return kSortType<T>; });
 }
 
-inline std::vector<std::string> sort_type_names() {
-  std::vector<std::string> names;
-  for_each_sort_type([&]<typename T>(T /*zero*/) { names.emplace_back(kSortType<T>.name); });
-  return names;
+inline std::vector<Element> sort_elements() {
+  std::vector<Element> elements;
+  for_each_sort_type([&]<typename T>(T /*zero*/) { elements.push_back(Element::named(kSortType<T>.name)); });
+  return elements;
 }
 
 }  // namespace vkbench

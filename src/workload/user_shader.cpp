@@ -29,7 +29,7 @@ void check_interface(const Case& c, const spirv::Specialized& shader, const Inte
     refuse(fmt::format("has {} bytes of push constants", shader.push_bytes));
   }
   for (const auto& [key, value] : c.pins) {
-    if (std::count(interface.tunings.begin(), interface.tunings.end(), key) == 0) {
+    if (!contains(interface.tunings, key)) {
       throw UsageError(key + " tunes only the built-in shader");
     }
     if (key == "local_size" && !c.shader->local_size_ids[0] && value != shader.local_size[0]) {
@@ -43,20 +43,30 @@ void check_interface(const Case& c, const spirv::Specialized& shader, const Inte
 }  // namespace
 
 std::vector<Option> glsl_options() {
-  return {{"define", Kind::kNamed, "NAME[=VALUES]", "A macro for GLSL; a list is swept", "-D"},
-          {"include", Kind::kRepeated, "DIR", "Where else #include looks", "-I"}};
+  return {{.name = "define",
+           .kind = Kind::kNamed,
+           .value = Option::Value::kMacros,
+           .value_name = "NAME[=VALUES]",
+           .help = "A macro for GLSL; each value of a list is a case",
+           .aliases = "-D"},
+          {.name = "include",
+           .kind = Kind::kRepeated,
+           .value = Option::Value::kPath,
+           .value_name = "DIR",
+           .help = "Another folder for #include to search",
+           .aliases = "-I"}};
 }
 
 Option name_option() {
-  return {"name", Kind::kValue, "TEXT", "What ids call the shader; default its file's name"};
+  return {.name = "name", .value_name = "TEXT", .help = "The shader's name in ids; default its file's name"};
 }
 
 std::vector<Option> shader_options() {
-  std::vector<Option> options = glsl_options();
-  options.insert(options.begin(), {{"shader", Kind::kValue, "FILE",
-                                    "Your own SPIR-V or GLSL, in place of the built-in kernel"},
-                                   name_option()});
-  return options;
+  const Option shader{.name = "shader",
+                      .value = Option::Value::kPath,
+                      .value_name = "FILE",
+                      .help = "Your own SPIR-V or GLSL, in place of the built-in kernel"};
+  return joined<Option>({{shader, name_option()}, glsl_options()});
 }
 
 std::string shader_name(const Settings& settings, const std::filesystem::path& file) {
@@ -99,14 +109,18 @@ void take_shader(std::vector<Case>& cases, const Settings& settings, const Inter
     }
     return;
   }
-  const auto is_other = [&](const Case& c) {
-    return std::count(interface.variants.begin(), interface.variants.end(), c.variant->name) == 0;
-  };
+  std::vector<std::string> variants;
+  for (const Variant& variant : cases.front().benchmark->variants) {
+    if (variant.takes_shader) {
+      variants.push_back(variant.name);
+    }
+  }
+  const auto is_other = [](const Case& c) { return !c.variant->takes_shader; };
   const bool other_variant = std::erase_if(cases, is_other) > 0 && settings.has("variant");
   const bool other_type =
-      std::erase_if(cases, [](const Case& c) { return c.type != "f32"; }) > 0 && settings.has("type");
+      std::erase_if(cases, [](const Case& c) { return c.type != kF32; }) > 0 && settings.has("type");
   if (other_variant || other_type || cases.empty()) {
-    throw UsageError("a shader of your own runs only as " + join(interface.variants) + ", on f32");
+    throw UsageError("a shader of your own runs only as " + join(variants) + ", on f32");
   }
   Shaders shaders;
   multiply(cases, sweep(settings, glsl_options()), [&](Case& c, const Point& point) {

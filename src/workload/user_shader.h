@@ -10,7 +10,7 @@
 
 #include "spirv/module.h"
 #include "workload/benchmark.h"
-#include "workload/sweep.h"
+#include "workload/point.h"
 
 namespace vkbench {
 
@@ -49,12 +49,12 @@ struct Interface {
   std::string description;  // for messages
   std::uint32_t bindings;   // storage buffers of set 0
   std::uint32_t push_bytes;
-  std::vector<std::string> variants;
+
   std::vector<std::string> tunings;  // that can still be pinned
   void (*check)(const Case&);        // throws UsageError
 };
 
-/// Applies shader_options(): keeps the cases that the interface is for, and gives them the shader.
+/// Applies shader_options(): keeps the f32 cases whose variant takes a shader, and gives it to them.
 void take_shader(std::vector<Case>& cases, const Settings& settings, const Interface& interface);
 
 /// The case's shader with these 32-bit constants, by id, and its workgroup widened to `local_size` if the

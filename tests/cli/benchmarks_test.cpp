@@ -45,9 +45,9 @@ TEST_F(Saxpy, CountsBytesOrLaunches) {
   expect_verified(run, 3);
   EXPECT_EQ(run.row(0).id, "saxpy/bandwidth/f32/n=1000");
   EXPECT_EQ(run.row(0).work, 12000);
-  EXPECT_EQ(run.row(0).unit, "B/s");
+  EXPECT_EQ(run.row(0).metric.unit, "B/s");
   EXPECT_EQ(run.row(0).timer, "gpu");
-  EXPECT_EQ(run.row(1).unit, "launches/s");
+  EXPECT_EQ(run.row(1).metric.unit, "launches/s");
   EXPECT_EQ(run.row(1).timer, "wall");
   EXPECT_EQ(run.row(2).id, "saxpy/throughput/f32/n=1000");
   EXPECT_EQ(run.row(2).batch, 64);

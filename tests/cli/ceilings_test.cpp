@@ -30,8 +30,8 @@ TEST_F(FmaFlopsTypes, CountTheirOperationsInTheirOwnUnits) {
   const Measured run =
       once(kSmall + " --variant alu,dot,dot-sat --type f16,i16,i8 --accum 4", current_lavapipe(8));
   expect_verified(run, 4);
-  EXPECT_EQ(run.row(0).unit, "FLOP/s");
-  EXPECT_EQ(run.row(1).unit, "OP/s");
+  EXPECT_EQ(run.row(0).metric.unit, "FLOP/s");
+  EXPECT_EQ(run.row(1).metric.unit, "OP/s");
   EXPECT_EQ(run.row(1).work, 2 * 4096 * 150 * 4);
   EXPECT_EQ(run.row(2).work, 8 * 4096 * 150 * 4);
 }

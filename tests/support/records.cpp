@@ -13,7 +13,7 @@ results::Row scan_row(std::uint64_t n, double seconds, const std::string& varian
                    .verified = true,
                    .timer = "gpu",
                    .work = 8 * n,
-                   .unit = "B/s",
+                   .metric = results::metric_of_unit("B/s"),
                    .working_set = 8 * n,
                    .wall_seconds = seconds,
                    .timer_step = 32e-9};

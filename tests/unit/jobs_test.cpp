@@ -16,7 +16,7 @@ TEST(Jobs, ComeBackAsTheyWentInWhateverTheyShare) {
   std::vector<Job> plain;
 
   for (int i = 0; i < 1000; ++i) {
-    Job job{.what = {.benchmark = &benchmark, .variant = &benchmark.variants.front(), .type = "f32"}};
+    Job job{.what = {.benchmark = &benchmark, .variant = &benchmark.variants.front(), .type = kF32}};
     job.what.n = i % 7 == 0 ? std::nullopt : std::optional<std::uint64_t>(random());
     job.what.params["local_size"] = static_cast<std::int64_t>(random() % 30);
     job.method.verify = random() % 2 == 0;

@@ -14,7 +14,7 @@ namespace {
 TEST(Distributions, AreWhatTheirNamesSay) {
   const auto keys_of = [](const std::string& name) {
     std::vector<std::uint32_t> keys(100000);
-    seeded_keys<std::uint32_t>(name, 1, keys.size())(0, keys);
+    sort::seeded_keys<std::uint32_t>(name, 1, keys.size())(0, keys);
     return keys;
   };
   const auto distinct = [&](const std::string& name, unsigned shift) {
@@ -50,7 +50,7 @@ TEST(Distributions, AreWhatTheirNamesSay) {
 template <typename T>
 std::vector<T> drawn_keys(const std::string& distribution) {
   std::vector<T> keys(100000);
-  seeded_keys<T>(distribution, 1, keys.size())(0, keys);
+  sort::seeded_keys<T>(distribution, 1, keys.size())(0, keys);
   return keys;
 }
 

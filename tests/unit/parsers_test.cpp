@@ -4,18 +4,21 @@
 
 #include "cases/scenario.h"
 #include "support/error.h"
-#include "support/numbers.h"
+#include "support/sweep.h"
 
 namespace vkbench {
 namespace {
 
 using testing::ElementsAre;
 
-std::vector<std::uint64_t> counts(std::string_view text) { return parse_counts("size", text, {}); }
+std::vector<std::uint64_t> counts(std::string_view text) {
+  return list_counts("size", {std::string(text)}, {});
+}
 
 TEST(Numbers, EveryDocumentedFormIsRead) {
   EXPECT_THAT(counts("4096, 1e6,2^20,3M,1.5k,2.5E3,2^10+1,2^10-1,1G"),
               ElementsAre(4096, 1000000, 1 << 20, 3 << 20, 1536, 2500, 1025, 1023, 1 << 30));
+  EXPECT_THAT(counts("0x10, 3 * 2^4, 2^64-1"), ElementsAre(16, 48, ~0ULL));
   EXPECT_THAT(counts("2^10..2^12"), ElementsAre(1024, 2048, 4096));
   EXPECT_THAT(counts("8..1K:x8"), ElementsAre(8, 64, 512));
   EXPECT_THAT(counts("1024..3072:+1024,2K"), ElementsAre(1024, 2048, 3072));
@@ -34,7 +37,7 @@ TEST(Numbers, WhatIsAmbiguousOrOverflowsIsRefused) {
                            "1.5",
                            "1e-3",
                            "1MB",
-                           "0x10",
+                           "0x",
                            "1 000",
                            "4,",
                            "2^64",
@@ -49,7 +52,7 @@ TEST(Numbers, WhatIsAmbiguousOrOverflowsIsRefused) {
                            "2^"}) {
     EXPECT_THROW(counts(text), UsageError) << text;
   }
-  for (const char* text : {"", "0", "-1", "nan", "inf", "0,5", "5 min"}) {
+  for (const char* text : {"", "0", "-1", "nan", "inf", "0,5", "5 min", "1k"}) {
     EXPECT_THROW(parse_seconds("time", text), UsageError) << text;
   }
 }
@@ -71,7 +74,7 @@ TEST(Fuzz, SizesAreWithinBoundsOrRefused) {
   for (int trial = 0; trial < 5000; ++trial) {
     const std::string text = mutated("2^4..1.5K:x2,1e3,7..90:+9", "0123456789^.:,+-xeKMG ", random);
     try {
-      EXPECT_THAT(parse_counts("size", text, {2, 5000}),
+      EXPECT_THAT(list_counts("size", {text}, {.least = 2, .most = 5000}),
                   testing::Each(testing::AllOf(testing::Ge(2), testing::Le(5000))))
           << text;
       ++accepted;

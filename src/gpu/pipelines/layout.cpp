@@ -4,18 +4,12 @@
 
 namespace vkbench::gpu {
 
-Signature::Signature(const Kernel& kernel) {
-  if (!kernel.user) {
-    for (std::uint32_t binding = 0; binding < kMaxBuffers; ++binding) {
-      slots.push_back({0, binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
-    }
-    return;
-  }
-  push_bytes = kernel.user->push_bytes;
-  for (const spirv::Binding& binding : kernel.user->bindings) {
+Signature::Signature(const spirv::Specialized& shader) : push_bytes(shader.push_bytes) {
+  for (const spirv::Binding& binding : shader.bindings) {
     slots.push_back(
-        {binding.slot.set, binding.slot.binding,
-         binding.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
+        {.set = binding.slot.set,
+         .binding = binding.slot.binding,
+         .type = binding.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
   }
 }
 

@@ -22,7 +22,7 @@ struct Signature {
     }
   };
 
-  explicit Signature(const Kernel& kernel);
+  explicit Signature(const spirv::Specialized& shader);
 
   bool operator<(const Signature& other) const {
     return push_bytes != other.push_bytes ? push_bytes < other.push_bytes : slots < other.slots;
@@ -32,7 +32,7 @@ struct Signature {
   std::uint32_t count(VkDescriptorType type) const;
 
   std::vector<Slot> slots;  // in order
-  std::uint32_t push_bytes = kMaxConstantBytes;
+  std::uint32_t push_bytes;
 };
 
 class Layout {

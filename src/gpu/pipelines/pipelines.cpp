@@ -9,7 +9,6 @@
 #include <thread>
 
 #include "gpu/pipelines/shaders.h"
-#include "gpu/pipelines/user_kernel.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -37,19 +36,44 @@ void check_options(const Adapter& adapter, const PipelineOptions& options) {
   }
 }
 
-std::span<const std::uint32_t> code_of(const Kernel& kernel) {
-  return kernel.user ? kernel.user->module->code : find_shader(kernel.shader)->code;
+/// It saturates, since a user's sides may have any 32 bits.
+std::uint64_t invocations_of(const spirv::Specialized& shader) {
+  const auto [x, y, z] = shader.local_size;
+  return std::min<std::uint64_t>(std::uint64_t{x} * y, ~0U) * z;
 }
 
-spirv::Specialization specialization_of(const Kernel& kernel) {
-  if (kernel.user) {
-    return kernel.user->constants;
+void require_limits(const Adapter& adapter, const Kernel& kernel, const spirv::Specialized& shader) {
+  const std::uint32_t newest = adapter.version >= VK_API_VERSION_1_3   ? 6
+                               : adapter.version >= VK_API_VERSION_1_2 ? 5
+                                                                       : 3;
+  if (const std::uint32_t version = shader.module->minor_version(); version > newest) {
+    throw Unsupported(
+        fmt::format("{} is SPIR-V 1.{}, and the device takes up to 1.{}; compile it for Vulkan 1.1",
+                    kernel.shader, version, newest));
   }
-  spirv::Specialization values{{0, Constants(kernel.local_size).bytes()}};
-  for (const std::uint32_t constant : kernel.constants) {
-    values.emplace(values.size(), Constants(constant).bytes());
+  const VkPhysicalDeviceLimits& limits = adapter.limits();
+  require_within(invocations_of(shader), "a workgroup of", limits.maxComputeWorkGroupInvocations,
+                 "maxComputeWorkGroupInvocations");
+  for (std::size_t axis = 0; axis < shader.local_size.size(); ++axis) {
+    require_within(shader.local_size.at(axis), "a workgroup side of", limits.maxComputeWorkGroupSize[axis],
+                   "maxComputeWorkGroupSize");
   }
-  return values;
+  const Signature signature(shader);
+  require_within(signature.set_count(), "a descriptor set count of", limits.maxBoundDescriptorSets,
+                 "maxBoundDescriptorSets");
+  const std::uint32_t storage = signature.count(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  const std::uint32_t uniform = signature.count(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+  require_within(storage, "a storage buffer count of", limits.maxPerStageDescriptorStorageBuffers,
+                 "maxPerStageDescriptorStorageBuffers");
+  require_within(storage, "a storage buffer count of", limits.maxDescriptorSetStorageBuffers,
+                 "maxDescriptorSetStorageBuffers");
+  require_within(uniform, "a uniform buffer count of", limits.maxPerStageDescriptorUniformBuffers,
+                 "maxPerStageDescriptorUniformBuffers");
+  require_within(uniform, "a uniform buffer count of", limits.maxDescriptorSetUniformBuffers,
+                 "maxDescriptorSetUniformBuffers");
+  require_within(storage + uniform, "a buffer count of", limits.maxPerStageResources, "maxPerStageResources");
+  require_within(signature.push_bytes, "a push constant size of", limits.maxPushConstantsSize,
+                 "maxPushConstantsSize");
 }
 
 }  // namespace
@@ -81,20 +105,18 @@ void Pipelines::require_support(const Kernel& kernel) const {
       throw Unsupported("the device lacks " + feature_names().at(feature));
     }
   }
-  if (kernel.user) {
-    require_user_limits(adapter_, kernel);
-  } else if (!kernel.is_transfer() && find_shader(kernel.shader) == nullptr) {
-    throw Unsupported("this build lacks " + kernel.shader + ", which needs glslang 15.3 or later");
+  if (kernel.is_transfer()) {
+    return;
   }
+  const auto shader = shader_of(kernel);
+  require_limits(adapter_, kernel, *shader);
   if (const VkFlags missing = kernel.subgroup_operations & ~adapter_.subgroup_operations(); missing != 0) {
     throw Unsupported("the device lacks subgroup " + subgroup_operation_names(missing));
   }
   const VkPhysicalDeviceLimits& limits = adapter_.limits();
-  require_within(kernel.local_size, "a workgroup of", adapter_.widest_workgroup(),
-                 "maxComputeWorkGroupInvocations");
+
   if (requires_size(kernel.subgroup_operations != 0)) {
-    const std::uint64_t rows = kernel.user ? kernel.user->local_size[1] * kernel.user->local_size[2] : 1;
-    require_within(divide_up(kernel.local_size * rows, subgroup_size()), "a subgroup count of",
+    require_within(divide_up(invocations_of(*shader), subgroup_size()), "a subgroup count of",
                    adapter_.size_control.maxComputeWorkgroupSubgroups, "maxComputeWorkgroupSubgroups");
   }
   if (kernel.shared_bytes > limits.maxComputeSharedMemorySize) {
@@ -123,11 +145,13 @@ void Pipelines::prepare(const std::vector<Kernel>& kernels) {
   std::ranges::for_each(fresh, [&](const Kernel& kernel) { require_support(kernel); });
   // The longest first, so that no core is left with one at the end.
   std::ranges::stable_sort(fresh, std::greater(),
-                           [](const Kernel& kernel) { return code_of(kernel).size(); });
+                           [](const Kernel& kernel) { return shader_of(kernel)->module->code.size(); });
   std::vector<std::packaged_task<Pipeline()>> builds;
   builds.reserve(fresh.size());
   for (const Kernel& kernel : fresh) {
-    builds.emplace_back([this, &kernel, &layout = layout_for(kernel)] { return build(kernel, layout); });
+    const auto shader = shader_of(kernel);
+    builds.emplace_back(
+        [this, &kernel, shader, &layout = layout_for(*shader)] { return build(kernel, shader, layout); });
   }
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
@@ -151,13 +175,14 @@ void Pipelines::prepare(const std::vector<Kernel>& kernels) {
   }
 }
 
-const Layout& Pipelines::layout_for(const Kernel& kernel) {
-  const Signature signature(kernel);
+const Layout& Pipelines::layout_for(const spirv::Specialized& shader) {
+  const Signature signature(shader);
   return layouts_.try_emplace(signature, api_, signature).first->second;
 }
 
-Pipeline Pipelines::build(const Kernel& kernel, const Layout& layout) const {
-  const std::span<const std::uint32_t> code = code_of(kernel);
+Pipeline Pipelines::build(const Kernel& kernel, const std::shared_ptr<const spirv::Specialized>& shader,
+                          const Layout& layout) const {
+  const std::span<const std::uint32_t> code = shader->module->code;
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = code.size_bytes(),
                                         .pCode = code.data()};
@@ -166,21 +191,20 @@ Pipeline Pipelines::build(const Kernel& kernel, const Layout& layout) const {
 
   std::vector<std::byte> values;
   std::vector<VkSpecializationMapEntry> entries;
-  for (const auto& [id, bytes] : specialization_of(kernel)) {
+  for (const auto& [id, bytes] : shader->constants) {
     entries.push_back({id, static_cast<std::uint32_t>(values.size()), bytes.size()});
     values.insert(values.end(), bytes.begin(), bytes.end());
   }
   const VkSpecializationInfo specialization{static_cast<std::uint32_t>(entries.size()), entries.data(),
                                             values.size(), values.data()};
 
-  VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = module.get(),
-                .pName = kernel.user ? kernel.user->module->entry_point.c_str() : "main",
-                .pSpecializationInfo = &specialization},
-      .layout = layout.get()};
+  VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                   .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                             .module = module.get(),
+                                             .pName = shader->module->entry_point.c_str(),
+                                             .pSpecializationInfo = &specialization},
+                                   .layout = layout.get()};
   if (options_.statistics) {
     info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                  VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
@@ -202,7 +226,7 @@ Pipeline Pipelines::build(const Kernel& kernel, const Layout& layout) const {
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(api_.vkCreateComputePipelines(api_.device, cache_.get(), 1, &info, nullptr, &pipeline),
         ("vkCreateComputePipelines for " + kernel.shader).c_str());
-  return {{api_, pipeline, api_.vkDestroyPipeline}, &layout};
+  return {.handle = {api_, pipeline, api_.vkDestroyPipeline}, .layout = &layout, .shader = shader};
 }
 
 }  // namespace vkbench::gpu

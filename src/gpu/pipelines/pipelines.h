@@ -22,6 +22,7 @@ struct PipelineOptions {
 struct Pipeline {
   Handle<VkPipeline> handle;
   const Layout* layout;
+  std::shared_ptr<const spirv::Specialized> shader;
 };
 
 /// Builds and keeps a device's pipelines.
@@ -50,8 +51,9 @@ class Pipelines {
 
  private:
   bool requires_size(bool uses_subgroups) const;
-  const Layout& layout_for(const Kernel& kernel);
-  Pipeline build(const Kernel& kernel, const Layout& layout) const;
+  const Layout& layout_for(const spirv::Specialized& shader);
+  Pipeline build(const Kernel& kernel, const std::shared_ptr<const spirv::Specialized>& shader,
+                 const Layout& layout) const;
 
   Api& api_;
   const Adapter& adapter_;

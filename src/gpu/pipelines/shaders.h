@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
+
+#include "gpu/pipelines/kernel.h"
 
 namespace vkbench::gpu {
 
@@ -17,5 +20,9 @@ std::span<const Shader> embedded_shaders();
 
 /// Null for one that needs a newer glslang than this build had.
 const Shader* find_shader(std::string_view name);
+
+/// A built-in shader in the same form as a user's, so that all kernels reach the device by one path. Throws
+/// Unsupported if this build lacks it.
+std::shared_ptr<const spirv::Specialized> shader_of(const Kernel& kernel);
 
 }  // namespace vkbench::gpu

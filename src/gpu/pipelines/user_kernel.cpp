@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "gpu/pipelines/layout.h"
 #include "support/error.h"
 
 namespace vkbench::gpu {
@@ -87,43 +86,6 @@ Kernel user_kernel(const std::shared_ptr<const spirv::Specialized>& shader) {
     }
   }
   return kernel;
-}
-
-void require_user_limits(const Adapter& adapter, const Kernel& kernel) {
-  const std::uint32_t newest = adapter.version >= VK_API_VERSION_1_3   ? 6
-                               : adapter.version >= VK_API_VERSION_1_2 ? 5
-                                                                       : 3;
-  if (const std::uint32_t version = kernel.user->module->minor_version(); version > newest) {
-    throw Unsupported(
-        fmt::format("{} is SPIR-V 1.{}, and the device takes up to 1.{}; compile it for Vulkan 1.1",
-                    kernel.shader, version, newest));
-  }
-  const VkPhysicalDeviceLimits& limits = adapter.limits();
-  std::uint64_t invocations = 1;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::uint32_t size = kernel.user->local_size.at(axis);
-    require_within(size, "a workgroup side of", limits.maxComputeWorkGroupSize[axis],
-                   "maxComputeWorkGroupSize");
-    invocations *= size;
-  }
-  require_within(invocations, "a workgroup of", limits.maxComputeWorkGroupInvocations,
-                 "maxComputeWorkGroupInvocations");
-  const Signature signature(kernel);
-  require_within(signature.set_count(), "a descriptor set count of", limits.maxBoundDescriptorSets,
-                 "maxBoundDescriptorSets");
-  const std::uint32_t storage = signature.count(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
-  const std::uint32_t uniform = signature.count(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-  require_within(storage, "a storage buffer count of", limits.maxPerStageDescriptorStorageBuffers,
-                 "maxPerStageDescriptorStorageBuffers");
-  require_within(storage, "a storage buffer count of", limits.maxDescriptorSetStorageBuffers,
-                 "maxDescriptorSetStorageBuffers");
-  require_within(uniform, "a uniform buffer count of", limits.maxPerStageDescriptorUniformBuffers,
-                 "maxPerStageDescriptorUniformBuffers");
-  require_within(uniform, "a uniform buffer count of", limits.maxDescriptorSetUniformBuffers,
-                 "maxDescriptorSetUniformBuffers");
-  require_within(storage + uniform, "a buffer count of", limits.maxPerStageResources, "maxPerStageResources");
-  require_within(signature.push_bytes, "a push constant size of", limits.maxPushConstantsSize,
-                 "maxPushConstantsSize");
 }
 
 }  // namespace vkbench::gpu

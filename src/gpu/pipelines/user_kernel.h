@@ -11,7 +11,4 @@ namespace vkbench::gpu {
 /// Throws Unsupported if the shader needs something that vkbench enables on no device.
 Kernel user_kernel(const std::shared_ptr<const spirv::Specialized>& shader);
 
-/// Throws Unsupported for the limits that no built-in kernel can exceed.
-void require_user_limits(const Adapter& adapter, const Kernel& kernel);
-
 }  // namespace vkbench::gpu

@@ -161,10 +161,10 @@ Audit audit(Device& device, const Operation& operation) {
   Audit audit;
   // A submission for each, since together they might outlast a watchdog.
   for (auto next = operation.begin(); next != operation.end() && !audit.fault; ++next) {
-    const auto& own = next->kernel.user;
-    if (const auto dispatch = own ? traced(device, *next) : std::nullopt) {
+    const auto& user = next->kernel.user;
+    if (const auto dispatch = user ? traced(device, *next) : std::nullopt) {
       run_traced(device, *next, *dispatch, audit);
-    } else if (own && own->module->has_loops && device.adapter().is_software()) {
+    } else if (user && user->module->has_loops && device.adapter().is_software()) {
       throw Unsupported("a software device may end loops early, and " + next->kernel.shader +
                         " leaves no storage buffer to check that with");
     } else {

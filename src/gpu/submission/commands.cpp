@@ -1,5 +1,7 @@
 #include "gpu/submission/commands.h"
 
+#include <algorithm>
+
 #include "support/arithmetic.h"
 
 namespace vkbench::gpu {
@@ -11,13 +13,12 @@ constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SH
 constexpr VkAccessFlags kTransferAccess = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
 
 /// A shader that asks for an array's length would take the guard for part of the array.
-std::vector<VkDescriptorBufferInfo> ranges_of(const Dispatch& dispatch,
+std::vector<VkDescriptorBufferInfo> ranges_of(const Dispatch& dispatch, const spirv::Specialized& shader,
                                               const VkPhysicalDeviceLimits& limits) {
   std::vector<VkDescriptorBufferInfo> ranges;
   for (const Buffer* buffer : dispatch.buffers) {
-    const spirv::Binding* own =
-        dispatch.kernel.user ? &dispatch.kernel.user->bindings.at(ranges.size()) : nullptr;
-    const bool wide = dispatch.reaches_guards && (own == nullptr || !(own->uniform || own->use.asks_length));
+    const spirv::Binding& binding = shader.bindings.at(ranges.size());
+    const bool wide = dispatch.reaches_guards && !binding.uniform && !binding.use.asks_length;
     const std::uint64_t guarded = buffer->guard_offset() + buffer->guard_bytes();
     ranges.push_back(
         {.buffer = buffer->get(),
@@ -113,9 +114,11 @@ void Commands::wait_for_all() {
 void Commands::dispatch_in_order(std::span<const Dispatch> dispatches) {
   for (const Dispatch& next : dispatches) {
     if (&next != dispatches.data()) {
-      // A user's shader may take as a uniform buffer what the one before has written.
+      // A shader may take as a uniform buffer what the one before has written.
+      const bool has_uniform = std::ranges::any_of(device_.pipelines().get(next.kernel).shader->bindings,
+                                                   &spirv::Binding::uniform);
       barrier(kCompute, VK_ACCESS_SHADER_WRITE_BIT, kCompute,
-              kShaderAccess | (next.kernel.user ? VK_ACCESS_UNIFORM_READ_BIT : VK_ACCESS_NONE));
+              kShaderAccess | (has_uniform ? VK_ACCESS_UNIFORM_READ_BIT : VK_ACCESS_NONE));
     }
     dispatch(next);
   }
@@ -129,22 +132,24 @@ void Commands::dispatch(const Dispatch& dispatch) {
   }
   const VkPhysicalDeviceLimits& limits = device_.adapter().limits();
   const auto& most = limits.maxComputeWorkGroupCount;
+  const Pipeline& pipeline = device_.pipelines().get(dispatch.kernel);
   std::array<std::uint64_t, 3> grid{dispatch.groups, dispatch.depth[0], dispatch.depth[1]};
-  if (!dispatch.kernel.user) {
+  if (pipeline.shader->module->folds_grid) {
     const Grid folded = grid_for(dispatch.groups, most[0]);
     grid = {folded.x, folded.y, 1};
   }
   for (std::size_t axis = 0; axis < grid.size(); ++axis) {
     require_within(grid.at(axis), "a workgroup count of", most[axis], "maxComputeWorkGroupCount");
   }
-  const Pipeline& pipeline = device_.pipelines().get(dispatch.kernel);
+
   if (std::exchange(bound_pipeline_, &pipeline) != &pipeline) {
     api_.vkCmdBindPipeline(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
   }
   const Layout& layout = *pipeline.layout;
-  const Descriptors& descriptors =
-      descriptors_.try_emplace({&layout, dispatch.buffers}, api_, layout, ranges_of(dispatch, limits))
-          .first->second;
+  const Descriptors& descriptors = descriptors_
+                                       .try_emplace({&layout, dispatch.buffers}, api_, layout,
+                                                    ranges_of(dispatch, *pipeline.shader, limits))
+                                       .first->second;
   if (const auto sets = descriptors.sets();
       std::exchange(bound_descriptors_, &descriptors) != &descriptors && !sets.empty()) {
     api_.vkCmdBindDescriptorSets(buffer_, VK_PIPELINE_BIND_POINT_COMPUTE, layout.get(), 0,

@@ -1,4 +1,4 @@
-// The workloads of `bandwidth`.
+// The variants of `bandwidth`.
 #pragma once
 
 #include "support/arithmetic.h"
@@ -8,15 +8,21 @@ namespace vkbench::bandwidth {
 
 using Word = std::uint32_t;
 
-inline constexpr std::uint32_t kMostSharedGroups = 1U << 15U;
-inline constexpr std::uint32_t kWidestSharedGroup = 512;  // unless a wider one is pinned
-
-/// read, write, copy, upload and download.
-std::unique_ptr<Workload> stream_workload(gpu::Device& device, const Case& c);
-std::unique_ptr<Workload> shared_workload(gpu::Device& device, const Case& c);
-std::unique_ptr<Workload> chase_workload(gpu::Device& device, const Case& c);
+Variant read();
+Variant write();
+Variant copy();
+Variant shared();
+Variant upload();
+Variant download();
+Variant latency();
 
 inline std::uint64_t padded_bytes(const Case& c) { return round_up(c.n.value_or(1), 4) * sizeof(Word); }
+
+/// For a variant with one buffer of the case's size, and a little beside it.
+inline Needs needs_of_one_buffer(const Case& c) {
+  const std::uint64_t bytes = padded_bytes(c);
+  return {.largest_buffer = bytes, .device_bytes = bytes + bytes / 64, .host_bytes = bytes / 32};
+}
 
 /// `tuning` with twice the `key`, up to `most`, unless the user has pinned it.
 inline std::optional<Tuning> with_double(const Case& c, Tuning tuning, const std::string& key,

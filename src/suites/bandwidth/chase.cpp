@@ -31,13 +31,13 @@ class Chase final : public Workload {
 
   Plan plan(const Tuning& tuning) override {
     Plan plan{.tuning = tuning, .work = kSteps, .working_set = chain_.bytes()};
-    plan.operation = {{{"bandwidth/chase"}, 1, kSteps, {&chain_, &place_}}};
+    plan.on_device().operation = {{{"bandwidth/chase"}, 1, kSteps, {&chain_, &place_}}};
     if (!cold_) {
       // One launch visits too few lines to fill a large cache.
       const StreamShape shape{.vectors = 8};
       const gpu::Buffer& sums =
           plan.allocate(device_, sizeof(Word) * divide_up(chain_.bytes(), shape.tile_bytes()));
-      plan.before_operation = {stream_dispatch("read", chain_, sums, shape)};
+      plan.on_device().before_operation = {stream_dispatch(Move::kRead, chain_, sums, shape)};
     }
     return plan;
   }
@@ -66,8 +66,14 @@ class Chase final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> chase_workload(gpu::Device& device, const Case& c) {
-  return std::make_unique<Chase>(device, c);
+Variant latency() {
+  return {.name = "latency",
+          .metric = {.unit = "loads/s", .time_of = "load", .shows_working_set = true},
+          .types = {kU32},
+          .sizes = "2^12..2^28:x16",
+          .largest_on_cpu = 1U << 24U,
+          .needs = needs_of_one_buffer,
+          .create = create<Chase>()};
 }
 
 }  // namespace vkbench::bandwidth

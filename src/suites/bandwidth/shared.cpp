@@ -8,6 +8,9 @@
 namespace vkbench::bandwidth {
 namespace {
 
+constexpr std::uint32_t kMostSharedGroups = 1U << 15U;
+constexpr std::uint32_t kWidestSharedGroup = 512;  // unless a wider one is pinned
+
 class SharedReads final : public Workload {
  public:
   SharedReads(gpu::Device& device, const Case& c)
@@ -31,10 +34,10 @@ class SharedReads final : public Workload {
     };
     const std::uint64_t invocations = std::uint64_t{tuning.at("groups")} * tuning.at("local_size");
     Plan plan{.tuning = tuning, .work = invocations * kSteps * kLoads * 16, .working_set = source_.bytes()};
-    plan.operation = {{{"bandwidth/shared", tuning.at("local_size"), {}, source_.bytes()},
-                       tuning.at("groups"),
-                       Constants{kSteps, tuning.at("groups")},
-                       {&source_, &plan.allocate(device_, sizeof(Word) * invocations)}}};
+    plan.on_device().operation = {{{"bandwidth/shared", tuning.at("local_size"), {}, source_.bytes()},
+                                   tuning.at("groups"),
+                                   Constants{kSteps, tuning.at("groups")},
+                                   {&source_, &plan.allocate(device_, sizeof(Word) * invocations)}}};
     return plan;
   }
 
@@ -69,8 +72,19 @@ class SharedReads final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> shared_workload(gpu::Device& device, const Case& c) {
-  return std::make_unique<SharedReads>(device, c);
+Variant shared() {
+  return {.name = "shared",
+          .metric = {.unit = "B/s", .may_fit_cache = true, .shows_working_set = true},
+          .types = {kU32},
+          .parameters = {kLocalSize, {.name = "groups", .most = kMostSharedGroups}},
+          .takes_size = false,
+          .needs =
+              [](const Case& c) {
+                const std::uint64_t bytes =
+                    sizeof(Word) * c.pinned("local_size").value_or(kWidestSharedGroup) * kMostSharedGroups;
+                return Needs{.largest_buffer = bytes, .device_bytes = bytes + bytes / 64};
+              },
+          .create = create<SharedReads>()};
 }
 
 }  // namespace vkbench::bandwidth

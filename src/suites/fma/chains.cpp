@@ -32,8 +32,8 @@ constexpr std::uint32_t kMostHalfBodies = 1800;
 constexpr std::uint32_t kSeedFactor = 0x9e3779b1;
 constexpr std::uint32_t kDotBytes = 0x4db3'2ac5;
 
-template <typename T, typename Step>
-std::uint32_t simulate(std::uint32_t item, const Tuning& tuning, std::uint32_t iters, const Step& step) {
+template <typename T, typename Advance>
+std::uint32_t simulate(std::uint32_t item, const Tuning& tuning, std::uint32_t iters, const Advance& step) {
   const std::size_t width = tuning.contains("width") ? tuning.at("width") : 1;
   std::vector<T> x(tuning.at("accum"));
   for (std::uint32_t k = 0; k < x.size(); ++k) {
@@ -51,12 +51,12 @@ std::uint32_t simulate(std::uint32_t item, const Tuning& tuning, std::uint32_t i
 }
 
 template <typename T>
-T add_square(T own, T neighbour) {
-  return static_cast<T>(own + std::uint64_t{neighbour} * neighbour);
+T add_square(T value, T neighbour) {
+  return static_cast<T>(value + std::uint64_t{neighbour} * neighbour);
 }
 
-std::int64_t add_dot(std::uint32_t own, std::uint32_t neighbour) {
-  std::int64_t sum = static_cast<std::int32_t>(own);
+std::int64_t add_dot(std::uint32_t value, std::uint32_t neighbour) {
+  std::int64_t sum = static_cast<std::int32_t>(value);
   for (std::uint32_t shift = 0; shift < 32; shift += 8) {
     sum += std::int64_t{static_cast<std::int8_t>(neighbour >> shift)} *
            static_cast<std::int8_t>(kDotBytes >> shift);
@@ -66,25 +66,26 @@ std::int64_t add_dot(std::uint32_t own, std::uint32_t neighbour) {
 
 class Chains final : public FmaFamily {
  public:
-  Chains(gpu::Device& device, const Case& c) : device_(device), variant_(c.variant->name), type_(c.type) {}
+  Chains(gpu::Device& device, const Case& c, Step step) : device_(device), step_(step), type_(c.type) {}
 
   std::vector<Tuning> candidates() const override {
-    struct ChainShape {
-      std::uint32_t vectors, width, local_size, explicit_fma, coupled, body;
+    struct Shape {
+      std::uint32_t vectors, width, local_size, body, explicit_fma = 0, coupled = 0;
     };
-    const std::uint32_t packed = type_ == "f16" || type_ == "i16" ? 2 : 1;
+    const std::uint32_t packed = type_.bytes() == 2 ? 2 : 1;
     std::vector<Tuning> tunings;
-    for (const ChainShape& s : std::vector<ChainShape>{{16, packed, 128, 0, 0, 512},
-                                                       {16, packed, 128, 1, 0, 1024},
-                                                       {6, 4, 128, 1, 0, 512},
-                                                       {8, packed, 256, 0, 1, 1024},
-                                                       {2, 4, 64, 1, 0, 256},
-                                                       {1, 1, 128, 0, 0, 32}}) {
-      const std::uint32_t width = variant_ == "alu" ? s.width : 1;
+    for (const Shape& s : std::vector<Shape>{
+             {.vectors = 16, .width = packed, .local_size = 128, .body = 512},
+             {.vectors = 16, .width = packed, .local_size = 128, .body = 1024, .explicit_fma = 1},
+             {.vectors = 6, .width = 4, .local_size = 128, .body = 512, .explicit_fma = 1},
+             {.vectors = 8, .width = packed, .local_size = 256, .body = 1024, .coupled = 1},
+             {.vectors = 2, .width = 4, .local_size = 64, .body = 256, .explicit_fma = 1},
+             {.vectors = 1, .width = 1, .local_size = 128, .body = 32}}) {
+      const std::uint32_t width = step_ == Step::kMultiplyAdd ? s.width : 1;
       Tuning& t = tunings.emplace_back(Tuning{{"accum", s.vectors * s.width},
                                               {"local_size", fit_local_size(device_, s.local_size)},
                                               {"body", s.body}});
-      if (variant_ == "alu") {
+      if (step_ == Step::kMultiplyAdd) {
         t.insert({{"width", width},
                   {"explicit_fma", is_float() ? s.explicit_fma : 0},
                   {"coupled", can_couple() ? s.coupled : 0}});
@@ -95,36 +96,37 @@ class Chains final : public FmaFamily {
 
   FmaKernel kernel(Plan& plan) const override {
     const Tuning& t = plan.tuning;
-    const std::uint32_t width = variant_ == "alu" ? t.at("width") : 1;
+    const std::uint32_t width = step_ == Step::kMultiplyAdd ? t.at("width") : 1;
     if (t.at("accum") % width != 0) {
       throw Unsupported("accum must be a multiple of the width");
     }
     const std::uint32_t chains = t.at("accum") / width;
     const std::uint32_t unroll =
-        std::bit_floor(std::clamp(t.at("body") / chains, type_ == "f16" ? 4U : 1U, 64U));
+        std::bit_floor(std::clamp(t.at("body") / chains, type_ == kF16 ? 4U : 1U, 64U));
     FmaKernel result{.kernel = {.local_size = t.at("local_size"), .constants = {chains, unroll}},
                      .a = kSeedFactor,
                      .b = kDotBytes,
                      .seed_mask = kSeeds - 1,
-                     .operations = std::uint64_t{variant_ == "alu" ? 2U : 8U} * t.at("accum")};
-    if (variant_ != "alu") {
-      result.kernel.shader = variant_ == "dot" ? "fma/dot.wraps" : "fma/dot.saturates";
+                     .operations = std::uint64_t{step_ == Step::kMultiplyAdd ? 2U : 8U} * t.at("accum")};
+    if (step_ != Step::kMultiplyAdd) {
+      result.kernel.shader = step_ == Step::kDot ? "fma/dot.wraps" : "fma/dot.saturates";
       result.kernel.features = {Feature::kIntegerDotProduct};
       return result;
     }
-    const std::map<std::string, Feature> needed{{"f16", Feature::kFloat16},
-                                                {"f64", Feature::kFloat64},
-                                                {"i16", Feature::kInt16},
-                                                {"i64", Feature::kInt64}};
-    if (needed.contains(type_)) {
-      result.kernel.features = {needed.at(type_)};
+    for (const auto& [type, feature] : {std::pair{kF16, Feature::kFloat16},
+                                        {kF64, Feature::kFloat64},
+                                        {kI16, Feature::kInt16},
+                                        {kI64, Feature::kInt64}}) {
+      if (type == type_) {
+        result.kernel.features = {feature};
+      }
     }
-    result.kernel.shader = "fma/alu." + type_ + "." + std::to_string(width);
+    result.kernel.shader = "fma/alu." + std::string(type_.name) + "." + std::to_string(width);
     result.kernel.constants.insert(result.kernel.constants.end(), {t.at("explicit_fma"), t.at("coupled")});
     if ((t.at("coupled") == 1 && !can_couple()) || (t.at("explicit_fma") == 1 && !is_float())) {
       throw Unsupported("only floats have explicit_fma, and only f32 and f64 can choose to be coupled");
     }
-    if (type_ == "f16" && t.at("chunk_iters") / unroll > kMostHalfBodies) {
+    if (type_ == kF16 && t.at("chunk_iters") / unroll > kMostHalfBodies) {
       throw Unsupported("f16 can count at most " + std::to_string(kMostHalfBodies * unroll) +
                         " iterations in a chunk");
     }
@@ -144,24 +146,24 @@ class Chains final : public FmaFamily {
   }
 
  private:
-  bool is_float() const { return type_.front() == 'f'; }
-  bool can_couple() const { return is_float() && type_ != "f16"; }
+  bool is_float() const { return type_.scalar.is_float(); }
+  bool can_couple() const { return is_float() && type_ != kF16; }
 
   void set_float_operands(FmaKernel& kernel, bool coupled) const {
-    const bool wide = type_ == "f64";
+    const bool wide = type_ == kF64;
     const double epsilon =
         wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
     const auto bits = [&](double value) {
       return wide ? std::bit_cast<std::uint64_t>(value)
                   : std::bit_cast<std::uint32_t>(static_cast<float>(value));
     };
-    kernel.a = type_ == "f16" ? kHalfLastAndFactor : bits(coupled ? kCoupling * epsilon : 1 + epsilon);
-    kernel.b = type_ == "f16" ? kHalfDownAndUp : bits(kFloatAddend);
+    kernel.a = type_ == kF16 ? kHalfLastAndFactor : bits(coupled ? kCoupling * epsilon : 1 + epsilon);
+    kernel.b = type_ == kF16 ? kHalfDownAndUp : bits(kFloatAddend);
   }
 
   std::uint32_t float_checksum(std::uint32_t item, const Tuning& tuning, const FmaLoop& loop) const {
     const std::uint32_t gain =
-        type_ == "f16" ? loop.bodies() + kHalfStep * loop.rest() : (2 - tuning.at("coupled")) * loop.iters;
+        type_ == kF16 ? loop.bodies() + kHalfStep * loop.rest() : (2 - tuning.at("coupled")) * loop.iters;
     std::uint32_t sum = 0;
     for (std::uint32_t k = 0; k < tuning.at("accum"); ++k) {
       sum += (item + k) % kSeeds + gain;
@@ -170,31 +172,31 @@ class Chains final : public FmaFamily {
   }
 
   std::uint32_t integer_checksum(std::uint32_t item, const Tuning& tuning, std::uint32_t iters) const {
-    if (variant_ != "alu") {
+    if (step_ != Step::kMultiplyAdd) {
       return simulate<std::uint32_t>(
-          item, tuning, iters, [saturates = variant_ == "dot-sat"](auto own, auto neighbour) {
+          item, tuning, iters, [saturates = step_ == Step::kSaturatingDot](auto value, auto neighbour) {
             using Limits = std::numeric_limits<std::int32_t>;
-            const std::int64_t sum = add_dot(own, neighbour);
+            const std::int64_t sum = add_dot(value, neighbour);
             return static_cast<std::uint32_t>(
                 saturates ? std::clamp<std::int64_t>(sum, Limits::min(), Limits::max()) : sum);
           });
     }
-    if (type_ == "i16") {
+    if (type_ == kI16) {
       return simulate<std::uint16_t>(item, tuning, iters, add_square<std::uint16_t>);
     }
-    return type_ == "i32" ? simulate<std::uint32_t>(item, tuning, iters, add_square<std::uint32_t>)
-                          : simulate<std::uint64_t>(item, tuning, iters, add_square<std::uint64_t>);
+    return type_ == kI32 ? simulate<std::uint32_t>(item, tuning, iters, add_square<std::uint32_t>)
+                         : simulate<std::uint64_t>(item, tuning, iters, add_square<std::uint64_t>);
   }
 
   gpu::Device& device_;
-  std::string variant_;
-  std::string type_;
+  Step step_;
+  Element type_;
 };
 
 }  // namespace
 
-std::unique_ptr<FmaFamily> chain_family(gpu::Device& device, const Case& c) {
-  return std::make_unique<Chains>(device, c);
+std::unique_ptr<FmaFamily> chain_family(gpu::Device& device, const Case& c, Step step) {
+  return std::make_unique<Chains>(device, c, step);
 }
 
 }  // namespace vkbench::fma

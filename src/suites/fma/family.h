@@ -44,7 +44,9 @@ class FmaFamily {
   virtual std::vector<std::uint32_t> checksums(const Tuning& tuning, const FmaLoop& loop) const = 0;
 };
 
-std::unique_ptr<FmaFamily> chain_family(gpu::Device& device, const Case& c);
+enum class Step { kMultiplyAdd, kDot, kSaturatingDot };
+
+std::unique_ptr<FmaFamily> chain_family(gpu::Device& device, const Case& c, Step step);
 std::unique_ptr<FmaFamily> matrix_family(gpu::Device& device, const Case& c);
 std::unique_ptr<FmaFamily> user_family(gpu::Device& device, const Case& c);
 

@@ -23,7 +23,7 @@ constexpr std::uint32_t kLongestChunk = 1U << 19U;  // beyond it the fractions o
 constexpr std::uint32_t kMostDispatches = 1U << 16U;
 constexpr std::uint32_t kShortestScaling = 512;  // iterations that outweigh the work around the loop
 
-struct FmaConstants {
+struct Constants {
   std::uint32_t iters;
   std::uint32_t work_items;
   std::uint64_t a;
@@ -31,14 +31,12 @@ struct FmaConstants {
   std::uint64_t seed_mask;
 };
 
+using MakeFamily = std::function<std::unique_ptr<FmaFamily>(gpu::Device&, const Case&)>;
+
 class FmaFlops final : public Workload {
  public:
-  FmaFlops(gpu::Device& device, const Case& c)
-      : device_(device),
-        case_(c),
-        family_(c.shader                      ? user_family(device, c)
-                : c.variant->name == "matrix" ? matrix_family(device, c)
-                                              : chain_family(device, c)) {}
+  FmaFlops(gpu::Device& device, const Case& c, const MakeFamily& make_family)
+      : device_(device), case_(c), family_(c.shader ? user_family(device, c) : make_family(device, c)) {}
 
   std::vector<Tuning> candidates() const override {
     std::vector<Tuning> tunings = family_->candidates();
@@ -83,7 +81,7 @@ class FmaFlops final : public Workload {
     }
     const std::uint32_t iters = plan.tuning.at("iters");
     const std::uint32_t chunk = plan.tuning.at("chunk_iters");
-    const std::uint32_t unroll = plan.operation.front().kernel.constants.at(1);
+    const std::uint32_t unroll = plan.on_device().operation.front().kernel.constants.at(1);
     const std::vector<std::uint32_t> whole = family_->checksums(plan.tuning, {chunk, unroll});
     const std::vector<std::uint32_t> last = family_->checksums(plan.tuning, {iters % chunk, unroll});
     const auto expected = computed<std::uint32_t>([&](std::uint64_t item) {
@@ -119,12 +117,12 @@ class FmaFlops final : public Workload {
     buffers.resize(fma.kernel.user ? fma.kernel.user->bindings.size() : buffers.size());
     const auto dispatch = [&](std::uint32_t steps) {
       return gpu::Dispatch{fma.kernel, divide_up(items, fma.kernel.local_size),
-                           FmaConstants{steps, items, fma.a, fma.b, fma.seed_mask}, buffers};
+                           Constants{steps, items, fma.a, fma.b, fma.seed_mask}, buffers};
     };
     for (std::uint32_t done = 0; done < iters; done += chunk) {
-      plan.operation.push_back(dispatch(std::min(chunk, iters - done)));
+      plan.on_device().operation.push_back(dispatch(std::min(chunk, iters - done)));
       if (chunk >= kShortestScaling) {
-        plan.half_operation.push_back(dispatch(std::min(chunk, iters - done) / 2));
+        plan.on_device().half_operation.push_back(dispatch(std::min(chunk, iters - done) / 2));
       }
     }
     return plan;
@@ -136,57 +134,66 @@ class FmaFlops final : public Workload {
 };
 
 bool has_accumulator(const Case& c) {
-  const std::string accumulator = c.choice("accumulator");
-  return c.type == "i8" ? accumulator == "i32" : accumulator == "f32" || accumulator == c.type;
+  const Element accumulator = Element::named(c.choice("accumulator"));
+  return c.type == kI8 ? accumulator == kI32 : accumulator == kF32 || accumulator == c.type;
+}
+
+Variant peak(const char* name, const char* headline, std::vector<Element> types,
+             const std::vector<Parameter>& parameters, const MakeFamily& make_family) {
+  const auto flag = [](const char* key, std::uint32_t most, const char* help) {
+    return Parameter{.name = key, .most = most, .role = Parameter::Role::kTuningFlag, .help = help};
+  };
+  const std::vector<Parameter> of_loop{
+      flag("iters", 1U << 22U, "Iterations of each chain; default those of one dispatch"),
+      flag("chunk_iters", kLongestChunk, "Iterations in one dispatch; default calibrated"),
+      flag("accum", 1024, "Independent chains in each work item; default tuned"),
+      flag("local_size", kLocalSize.most, "Work items in a workgroup; default tuned")};
+  return {
+      .name = name,
+      .metric = {.unit = "FLOP/s", .ceiling = results::Metric::Ceiling::kArithmetic, .headline = headline},
+      .types = std::move(types),
+      .parameters = joined<Parameter>({of_loop, parameters}),
+      .needs =
+          [](const Case& c) {
+            const std::uint64_t bytes = 4 * c.n.value_or(kCalibratedItems);
+            return Needs{.largest_buffer = bytes, .device_bytes = bytes};
+          },
+      .create = create<FmaFlops>(make_family)};
 }
 
 }  // namespace
 
 Benchmark benchmark() {
-  const auto flag = [](const char* name, std::uint32_t most, const char* help) {
-    return Parameter{.name = name, .most = most, .role = Parameter::Role::kTuningFlag, .help = help};
-  };
-  const auto with_loop = [&](std::vector<Parameter> own) {
-    own.insert(own.begin(),
-               {flag("iters", 1U << 22U, "Iterations of each chain; default one chunk"),
-                flag("chunk_iters", kLongestChunk, "Iterations in one dispatch; default calibrated"),
-                flag("accum", 1024, "Independent chains in each work item; default tuned"),
-                flag("local_size", kLocalSize.most, "Work items in a workgroup; default tuned")});
-    return own;
+  const auto chains = [](Step step) {
+    return [step](gpu::Device& device, const Case& c) { return chain_family(device, c, step); };
   };
   const Parameter body{.name = "body", .most = 4096};
+  Variant alu = peak("alu", "Peak {type}", {kF32, kF16, kF64, kI32, kI16, kI64},
+                     {body,
+                      {.name = "width", .most = 4, .power_of_two = true},
+                      {.name = "explicit_fma", .least = 0, .most = 1},
+                      {.name = "coupled", .least = 0, .most = 1}},
+                     chains(Step::kMultiplyAdd));
+  alu.takes_shader = true;
+
   Parameter accumulator =
-      Parameter::choice("accumulator", {"f32", "f16", "i32"}, "matrix: the type of the sums");
+      Parameter::choice("accumulator", {"f32", "f16", "i32"}, "For matrix: the type of the sums");
   accumulator.always_named = true;
+  Variant matrix = peak("matrix", "Peak {type} matrix", {kF16, kBf16, kI8},
+                        {accumulator,
+                         {.name = "rows", .most = 256},
+                         {.name = "columns", .most = 256},
+                         {.name = "depth", .most = 256}},
+                        matrix_family);
+  matrix.exists = has_accumulator;
+  matrix.moves_clock = true;
+
   return {.name = "fma-flops",
-          .summary = "Multiply-adds, dot products and matrix products: the arithmetic peaks",
+          .summary = "Arithmetic peaks: multiply-adds, dot products and matrix products",
           .example = "vkbench fma-flops --type f32 --accum 1..16",
-          .unit = "FLOP/s",
           .size_alias = "work-items",
-          .variants = {{.name = "alu",
-                        .types = {"f32", "f16", "f64", "i32", "i16", "i64"},
-                        .parameters = with_loop({body,
-                                                 {.name = "width", .most = 4, .power_of_two = true},
-                                                 {.name = "explicit_fma", .least = 0, .most = 1},
-                                                 {.name = "coupled", .least = 0, .most = 1}})},
-                       {.name = "dot", .types = {"i8"}, .parameters = with_loop({body})},
-                       {.name = "dot-sat", .types = {"i8"}, .parameters = with_loop({body})},
-                       {.name = "matrix",
-                        .types = {"f16", "bf16", "i8"},
-                        .parameters = with_loop({accumulator,
-                                                 {.name = "rows", .most = 256},
-                                                 {.name = "columns", .most = 256},
-                                                 {.name = "depth", .most = 256}}),
-                        .exists = has_accumulator,
-                        .moves_clock = true}},
-          .needs =
-              [](const Case& c) {
-                const std::uint64_t bytes = 4 * c.n.value_or(kCalibratedItems);
-                return Needs{.largest_buffer = bytes, .device_bytes = bytes};
-              },
-          .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
-            return std::make_unique<FmaFlops>(*device, c);
-          },
+          .variants = {alu, peak("dot", "Peak i8 dot product", {kI8}, {body}, chains(Step::kDot)),
+                       peak("dot-sat", "", {kI8}, {body}, chains(Step::kSaturatingDot)), matrix},
           .options = shader_options(),
           .elaborate = take_fma_shader};
 }

@@ -1,5 +1,7 @@
 // The matrix kernel. Its factors hold -1, 0 and 1, and it adds A * B and -A * B in turn, except that each
 // body ends with a second A * B. So every sum is a small integer, exact in any type, that counts the bodies.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -22,17 +24,18 @@ constexpr std::uint32_t kMostHalfMatrixBodies = 1000;  // each gains 2, and f16 
 class Matrices final : public FmaFamily {
  public:
   Matrices(gpu::Device& device, const Case& c)
-      : device_(device), type_(c.type), accumulator_(c.choice("accumulator")), seed_(c.seed) {
+      : device_(device), type_(c.type), accumulator_(Element::named(c.choice("accumulator"))), seed_(c.seed) {
     if (!device.adapter().has(Feature::kMatrix)) {
       throw Unsupported("the device lacks cooperativeMatrix");
     }
     shapes_ = gpu::matrix_shapes(device.adapter());
     std::erase_if(shapes_, [&](const gpu::MatrixShape& s) {
-      return s.a != type_ || s.b != type_ || s.c != accumulator_ || s.result != accumulator_ || s.saturating;
+      return s.a != type_.name || s.b != type_.name || s.c != accumulator_.name ||
+             s.result != accumulator_.name || s.saturating;
     });
     if (shapes_.empty()) {
-      throw Unsupported("the device lists no matrix shape for " + type_ + " with " + accumulator_ +
-                        " accumulators");
+      throw Unsupported(fmt::format("the device lists no matrix shape for {} with {} accumulators",
+                                    type_.name, accumulator_.name));
     }
     lanes_ = device.subgroup_width();
     // Lavapipe lists its shapes at any width, and crashes at those that are not theirs.
@@ -68,7 +71,7 @@ class Matrices final : public FmaFamily {
     if (local_size % lanes_ != 0 || t.at("work_items") % local_size != 0) {
       throw Unsupported("matrices need whole workgroups of whole subgroups");
     }
-    if (accumulator_ == "f16" && t.at("chunk_iters") / kUnroll > kMostHalfMatrixBodies) {
+    if (accumulator_ == kF16 && t.at("chunk_iters") / kUnroll > kMostHalfMatrixBodies) {
       throw Unsupported("f16 can count at most " + std::to_string(kMostHalfMatrixBodies * kUnroll) +
                         " iterations in a chunk");
     }
@@ -80,10 +83,10 @@ class Matrices final : public FmaFamily {
     }
     const gpu::Buffer& factors = plan.allocate(device_, bytes.size());
     factors.write(bytes.size(), from_vector(bytes));
-    const Feature type = type_ == "f16"  ? Feature::kFloat16
-                         : type_ == "i8" ? Feature::kInt8
-                                         : Feature::kBfloat16Matrix;
-    return {.kernel = {"fma/matrix." + type_ + "_" + accumulator_,
+    const Feature type = type_ == kF16  ? Feature::kFloat16
+                         : type_ == kI8 ? Feature::kInt8
+                                        : Feature::kBfloat16Matrix;
+    return {.kernel = {fmt::format("fma/matrix.{}_{}", type_.name, accumulator_.name),
                        local_size,
                        {t.at("accum"), kUnroll, m, n, k, lanes_},
                        std::uint64_t{4} * m * n * (local_size / lanes_),
@@ -115,24 +118,24 @@ class Matrices final : public FmaFamily {
 
   /// For f16 accumulators each column has one entry, which keeps the product within -1..1.
   int right(std::uint32_t row, std::uint32_t column, std::uint32_t depth) const {
-    return accumulator_ == "f16" && row != column % depth          ? 0
+    return accumulator_ == kF16 && row != column % depth           ? 0
            : (random_bits(~seed_, column * depth + row) & 1U) != 0 ? 1
                                                                    : -1;
   }
 
   void append(std::vector<std::uint8_t>& bytes, int value) const {
-    if (type_ == "i8") {
+    if (type_ == kI8) {
       bytes.push_back(static_cast<std::uint8_t>(value));
       return;
     }
-    const std::uint32_t one = type_ == "f16" ? 0x3c00 : 0x3f80;
+    const std::uint32_t one = type_ == kF16 ? 0x3c00 : 0x3f80;
     const std::uint32_t bits = (value != 0 ? one : 0) | (value < 0 ? 0x8000 : 0);
     bytes.insert(bytes.end(), {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8U)});
   }
 
   gpu::Device& device_;
-  std::string type_;
-  std::string accumulator_;
+  Element type_;
+  Element accumulator_;
   std::uint64_t seed_;
   std::vector<gpu::MatrixShape> shapes_;
   std::uint32_t lanes_ = 0;

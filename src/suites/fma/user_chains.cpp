@@ -33,9 +33,9 @@ std::uint32_t accumulators(const Case& c) {
   return c.pinned("accum") ? c.pins.at("accum") : static_cast<std::uint32_t>(declared);
 }
 
-class Own final : public FmaFamily {
+class UserChains final : public FmaFamily {
  public:
-  Own(gpu::Device& device, Case c) : device_(device), case_(std::move(c)) {}
+  UserChains(gpu::Device& device, Case c) : device_(device), case_(std::move(c)) {}
 
   std::vector<Tuning> candidates() const override {
     std::vector<Tuning> tunings = user_candidates(device_, case_, {256, 128});
@@ -64,17 +64,18 @@ class Own final : public FmaFamily {
 }  // namespace
 
 std::unique_ptr<FmaFamily> user_family(gpu::Device& device, const Case& c) {
-  return std::make_unique<Own>(device, c);
+  return std::make_unique<UserChains>(device, c);
 }
 
 void take_fma_shader(std::vector<Case>& cases, const Settings& settings) {
-  take_shader(cases, settings,
-              {"floats at binding 0 and the push constants {uint iters; uint work_items; float a; float b}",
-               1,
-               16,
-               {"alu"},
-               {"iters", "chunk_iters", "accum", "local_size"},
-               [](const Case& c) { accumulators(c); }});
+  take_shader(
+      cases, settings,
+      {.description =
+           "floats at binding 0 and the push constants {uint iters; uint work_items; float a; float b}",
+       .bindings = 1,
+       .push_bytes = 16,
+       .tunings = {"iters", "chunk_iters", "accum", "local_size"},
+       .check = [](const Case& c) { accumulators(c); }});
 }
 
 }  // namespace vkbench::fma

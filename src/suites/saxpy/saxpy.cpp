@@ -11,7 +11,14 @@
 namespace vkbench::saxpy {
 namespace {
 
-constexpr const char* kLaunches = "launches/s";
+/// As the case's parameters say.
+Launches launches_of(const Case& c, std::vector<gpu::Operation> operations) {
+  return {.operations = std::move(operations),
+          .in_flight = c.argument("in_flight", 1),
+          .submit = static_cast<Launches::Submit>(c.argument("submit", 0)),
+          .records_each = c.choice("record") == "each",
+          .polls = c.choice("wait") == "poll"};
+}
 
 gpu::Memory memory_of(const Case& c) {
   const std::string name = c.choice("memory");
@@ -20,14 +27,17 @@ gpu::Memory memory_of(const Case& c) {
                                  : gpu::Memory::kDevice;
 }
 
-Needs saxpy_needs(const Case& c) {
+Needs needs(const Case& c) {
   const std::uint64_t bytes = round_up(c.n.value_or(1), 4) * sizeof(float);
   const std::uint64_t all = (1 + c.argument("queues", 1)) * bytes;
   const bool on_host = c.variant->protocol == Protocol::kHost || memory_of(c) != gpu::Memory::kDevice;
-  return {.largest_buffer = bytes, .device_bytes = on_host ? 0 : all, .host_bytes = on_host ? all : 0};
+  return {.largest_buffer = bytes,
+          .device_bytes = on_host ? 0 : all,
+          .host_bytes = on_host ? all : 0,
+          .queues = c.argument("queues", 1)};
 }
 
-struct SaxpyConstants {
+struct Constants {
   float a;
   std::uint32_t count;  // of what one load takes
 };
@@ -38,8 +48,8 @@ class Saxpy : public Workload {
       : device_(device),
         n_(*c.n),
         inputs_(c.seed),
-        x_(device, saxpy_needs(c).largest_buffer, memory_of(c)),
-        counts_launches_(c.variant->unit == kLaunches) {
+        x_(device, needs(c).largest_buffer, memory_of(c)),
+        case_(c) {
     x_.write(n_, inputs_.x);
     for (std::uint32_t queue = 0; queue < c.argument("queues", 1); ++queue) {
       ys_.emplace_back(device, x_.bytes(), memory_of(c)).write(n_, inputs_.y);
@@ -55,11 +65,14 @@ class Saxpy : public Workload {
   }
 
   Plan plan(const Tuning& tuning) override {
-    Plan plan{
-        .tuning = tuning, .work = counts_launches_ ? 1 : 12 * n_, .working_set = (1 + ys_.size()) * 4 * n_};
-    for (const gpu::Buffer& y : ys_) {
-      gpu::Operation& operation = plan.operation.empty() ? plan.operation : plan.replicas.emplace_back();
-      operation = {dispatch(tuning, {&y, &x_})};
+    const auto operations =
+        to_vector(ys_, [&](const gpu::Buffer& y) { return gpu::Operation{dispatch(tuning, {&y, &x_})}; });
+    Plan plan{.tuning = tuning, .work = 12 * n_, .working_set = (1 + ys_.size()) * 4 * n_};
+    if (case_.variant->protocol == Protocol::kLaunches) {
+      plan.work = 1;
+      plan.action = launches_of(case_, operations);
+    } else {
+      plan.on_device().operation = operations.front();
     }
     return plan;
   }
@@ -82,7 +95,7 @@ class Saxpy : public Workload {
  protected:
   virtual gpu::Dispatch dispatch(const Tuning& tuning, const std::vector<const gpu::Buffer*>& buffers) const {
     const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
-    const SaxpyConstants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
+    const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
     const gpu::Kernel kernel{
         "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
     return {kernel, divide_up(constants.count, std::uint64_t{kernel.local_size} * tuning.at("vectors")),
@@ -93,9 +106,9 @@ class Saxpy : public Workload {
   std::uint64_t n_;
   SaxpyInputs inputs_;
   gpu::Buffer x_;
+  Case case_;
 
  private:
-  bool counts_launches_;
   std::deque<gpu::Buffer> ys_;  // one for each queue
 };
 
@@ -108,7 +121,7 @@ double elements_of_invocation(const spirv::Module& module) {
 
 class UserSaxpy final : public Saxpy {
  public:
-  UserSaxpy(gpu::Device& device, const Case& c) : Saxpy(device, c), case_(c) {}
+  using Saxpy::Saxpy;
 
   std::vector<Tuning> candidates() const override {
     return user_candidates(device_, case_, {256, 1024, 512, 128, 64});
@@ -133,15 +146,12 @@ class UserSaxpy final : public Saxpy {
     const gpu::Kernel kernel = user_kernel(case_, {}, tuning.at("local_size"));
     const auto elements = static_cast<std::uint64_t>(elements_of_invocation(*case_.shader));
     gpu::Dispatch dispatch{kernel, divide_up(n_, elements * kernel.local_size),
-                           SaxpyConstants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
+                           Constants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
     for (const spirv::Binding& binding : kernel.user->bindings) {
       dispatch.buffers.push_back(buffers.at(binding.slot.binding));
     }
     return dispatch;
   }
-
- private:
-  Case case_;
 };
 
 void elaborate(std::vector<Case>& cases, const Settings& settings) {
@@ -152,12 +162,11 @@ void elaborate(std::vector<Case>& cases, const Settings& settings) {
     }
   };
   take_shader(cases, settings,
-              {"y at binding 0, x at binding 1 and the push constants {float a; uint n}",
-               2,
-               sizeof(SaxpyConstants),
-               {"bandwidth", "latency", "throughput"},
-               {"local_size"},
-               check});
+              {.description = "y at binding 0, x at binding 1 and the push constants {float a; uint n}",
+               .bindings = 2,
+               .push_bytes = sizeof(Constants),
+               .tunings = {"local_size"},
+               .check = check});
 }
 
 class HostSaxpy final : public Workload {
@@ -172,7 +181,7 @@ class HostSaxpy final : public Workload {
       std::transform(x_.begin(), x_.end(), y_.begin(), y_.begin(),
                      [](float x, float y) { return SaxpyInputs::kA * x + y; });
     };
-    return {.work = 12 * x_.size(), .working_set = 8 * x_.size(), .call = call};
+    return {.work = 12 * x_.size(), .working_set = 8 * x_.size(), .action = HostCall{.call = call}};
   }
 
   void reset(const Plan& /*plan*/) override { inputs_.y(0, y_); }
@@ -187,10 +196,12 @@ class HostSaxpy final : public Workload {
 /// One invocation that stores one word, since a launch that left no trace could not be verified.
 class EmptyLaunch final : public Workload {
  public:
-  explicit EmptyLaunch(gpu::Device& device) : mark_(device, sizeof(kMark)) {}
+  EmptyLaunch(gpu::Device& device, Case c) : case_(std::move(c)), mark_(device, sizeof(kMark)) {}
 
   Plan plan(const Tuning& /*tuning*/) override {
-    return {.work = 1, .working_set = sizeof(kMark), .operation = {{{"common/empty"}, 1, kMark, {&mark_}}}};
+    const gpu::Dispatch store{
+        .kernel = {.shader = "common/empty"}, .groups = 1, .constants = kMark, .buffers = {&mark_}};
+    return {.work = 1, .working_set = sizeof(kMark), .action = launches_of(case_, {{store}})};
   }
 
   void reset(const Plan& /*plan*/) override { mark_.fill(kPoison); }
@@ -202,59 +213,87 @@ class EmptyLaunch final : public Workload {
 
  private:
   static constexpr std::uint32_t kMark = 1;
+  Case case_;
   gpu::Buffer mark_;
 };
 
 std::unique_ptr<Workload> create_saxpy(gpu::Device* device, const Case& c) {
-  if (device == nullptr) {
-    return std::make_unique<HostSaxpy>(c);
-  }
-  if (c.variant->name == "empty") {
-    return std::make_unique<EmptyLaunch>(*device);
-  }
   return c.shader ? std::make_unique<UserSaxpy>(*device, c) : std::make_unique<Saxpy>(*device, c);
 }
 
 }  // namespace
 
 Benchmark benchmark() {
-  using Role = Parameter::Role;
   constexpr std::uint64_t kLargestOnCpu = 1U << 24U;
-  const Parameter record =
-      Parameter::choice("record", {"once", "each"}, "Launches: when the commands are recorded");
-  const Parameter wait = Parameter::choice("wait", {"fence", "poll"}, "Launches: how the host waits");
-  const std::vector<Parameter> kernel{
+  const std::vector<Parameter> of_kernel{
       Parameter::choice("memory", {"device", "host", "host-cached"}, "Where x and y are"),
       {.name = "local_size", .most = kLocalSize.most},
       {.name = "vectors", .most = 16},
       {.name = "scalar", .least = 0, .most = 1}};
-  std::vector<Parameter> latency = kernel;
-  latency.insert(latency.end(), {record, wait});
-  std::vector<Parameter> throughput = latency;
-  throughput.insert(
-      throughput.end(),
-      {Parameter::choice("submit", {"each", "together", "fenced"},
-                         "throughput: a call for each launch, one for all, or a call and a fence for each"),
-       {"in_flight", 1, 4096, false, Role::kWork, 64, "throughput: launches in flight on each queue"},
-       {"queues", 1, 64, false, Role::kWork, 1, "throughput: queues, each with a thread of its own"}});
+  const std::vector<Parameter> of_launch{
+      Parameter::choice("record", {"once", "each"}, "For launches: when the commands are recorded"),
+      Parameter::choice("wait", {"fence", "poll"}, "For launches: how the host waits")};
+  const std::vector<Parameter> of_throughput{
+      Parameter::choice(
+          "submit", {"each", "together", "fenced"},  // in the order of Launches::Submit
+          "For throughput: a call for each launch, one for all, or a call and a fence for each"),
+      {.name = "in_flight",
+       .most = 4096,
+       .role = Parameter::Role::kWork,
+       .standard = 64,
+       .help = "For throughput: the launches in flight on each queue"},
+      {.name = "queues",
+       .most = 64,
+       .role = Parameter::Role::kWork,
+       .standard = 1,
+       .help = "For throughput: the queues, each fed by its own thread"}};
+  const results::Metric bytes{.unit = "B/s",
+                              .ceiling = results::Metric::Ceiling::kMemory,
+                              .may_fit_cache = true,
+                              .headline = "saxpy"};
+  const auto launches = [&](const char* name, const std::vector<Parameter>& further) {
+    return Variant{.name = name,
+                   .protocol = Protocol::kLaunches,
+                   .metric = {.unit = "launches/s", .time_of = "launch"},
+                   .types = {kF32},
+                   .parameters = joined<Parameter>({of_kernel, of_launch, further}),
+                   .sizes = "2^10,2^20",
+                   .largest_on_cpu = kLargestOnCpu,
+                   .takes_shader = true,
+                   .needs = needs,
+                   .create = create_saxpy};
+  };
+  const Variant bandwidth{.name = "bandwidth",
+                          .metric = bytes,
+                          .types = {kF32},
+                          .parameters = of_kernel,
+                          .sizes = "2^12..2^28:x4",
+                          .largest_on_cpu = kLargestOnCpu,
+                          .takes_shader = true,
+                          .needs = needs,
+                          .create = create_saxpy};
+  const Variant empty{.name = "empty",
+                      .protocol = Protocol::kLaunches,
+                      .metric = {.unit = "launches/s", .time_of = "launch", .headline = "Launch latency"},
+                      .types = {kF32},
+                      .parameters = of_launch,
+                      .takes_size = false,
+                      .needs = needs,
+                      .create = create<EmptyLaunch>()};
+  const Variant on_cpu{
+      .name = "cpu-seq",
+      .protocol = Protocol::kHost,
+      .metric = bytes,
+      .types = {kF32},
+      .sizes = "2^12..2^24:x16",
+      .largest_on_cpu = kLargestOnCpu,
+      .needs = needs,
+      .create = [](gpu::Device* /*none*/, const Case& c) { return std::make_unique<HostSaxpy>(c); }};
   return {
       .name = "saxpy",
       .summary = "y = a*x + y: memory bandwidth, launch latency and launch throughput",
       .example = "vkbench saxpy --variant bandwidth -n 2^20..2^24",
-      .unit = "B/s",
-      .variants =
-          {{"bandwidth", Protocol::kDeviceTime, {"f32"}, kernel, "2^12..2^28:x4", kLargestOnCpu},
-           {"latency", Protocol::kLaunches, {"f32"}, latency, "2^10,2^20", kLargestOnCpu, kLaunches},
-           {"throughput", Protocol::kLaunches, {"f32"}, throughput, "2^10,2^20", kLargestOnCpu, kLaunches},
-           {.name = "empty",
-            .protocol = Protocol::kLaunches,
-            .types = {"f32"},
-            .parameters = {record, wait},
-            .unit = kLaunches,
-            .takes_size = false},
-           {"cpu-seq", Protocol::kHost, {"f32"}, {}, "2^12..2^24:x16", kLargestOnCpu}},
-      .needs = saxpy_needs,
-      .create = create_saxpy,
+      .variants = {bandwidth, launches("latency", {}), launches("throughput", of_throughput), empty, on_cpu},
       .options = shader_options(),
       .elaborate = elaborate};
 }

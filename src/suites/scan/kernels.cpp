@@ -11,49 +11,50 @@ namespace {
 constexpr std::uint64_t kStateBytes = 128;  // for each tile, and once more for the counters
 constexpr std::uint64_t kSmallestTile = 512;
 
-VkSubgroupFeatureFlags operation_of(const std::string& variant) {
-  if (variant == "shared") {
+VkSubgroupFeatureFlags operation_of(Algorithm algorithm) {
+  if (algorithm == Algorithm::kShared) {
     return 0;
   }
-  return variant == "subgroup" ? VK_SUBGROUP_FEATURE_ARITHMETIC_BIT : VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  return algorithm == Algorithm::kSubgroup ? VK_SUBGROUP_FEATURE_ARITHMETIC_BIT
+                                           : VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
 }
 
-struct ScanShape {
+struct Shape {
   std::uint32_t local_size;
   std::uint32_t vectors;
 };
 
-std::vector<ScanShape> scan_shapes(bool with_lanes) {
-  if (with_lanes) {
-    return {{256, 8}, {512, 8}, {256, 4}, {256, 1}, {1024, 4}};
+std::vector<Shape> shapes(bool has_subgroups) {
+  if (!has_subgroups) {
+    return {{256, 2}, {128, 4}, {256, 1}};
   }
-  return {{256, 2}, {128, 4}, {256, 1}};
+  return {{256, 8}, {512, 8}, {256, 4}, {256, 1}, {1024, 4}};
 }
 
 }  // namespace
 
-ScanKernels::ScanKernels(gpu::Device& device, const Case& c)
+ScanKernels::ScanKernels(gpu::Device& device, const Case& c, Algorithm algorithm)
     : device_(device),
-      variant_(c.variant->name),
+      algorithm_(algorithm),
       type_(c.type),
       n_(*c.n),
       exclusive_(c.argument("exclusive", 0) == 1),
-      lanes_(device, operation_of(variant_)) {
-  if (variant_ == "subgroup" && !lanes_.obstacle().empty() && !c.pins.contains("lanes")) {
+      lanes_(device, operation_of(algorithm)) {
+  if (algorithm_ == Algorithm::kSubgroup && !lanes_.obstacle().empty() && !c.pins.contains("lanes")) {
     throw Unsupported(lanes_.obstacle());
   }
 }
 
 std::vector<Tuning> ScanKernels::candidates() const {
   std::vector<Tuning> tunings;
-  for (const ScanShape& shape : scan_shapes(lanes_.best() > 1)) {
+  for (const Shape& shape : shapes(lanes_.best() > 1)) {
     Tuning& tuning = tunings.emplace_back(
         Tuning{{"local_size", fit_local_size(device_, shape.local_size, lanes_.best() > 1)},
                {"vectors", shape.vectors}});
-    if (variant_ != "shared") {
+    if (algorithm_ != Algorithm::kShared) {
       tuning["lanes"] = lanes_.best();
     }
-    if (variant_ == "single-pass") {
+    if (algorithm_ == Algorithm::kSinglePass) {
       tuning["window"] = std::clamp(lanes_.best(), 8U, 64U);
       tuning["polls"] = 256;
     }
@@ -62,7 +63,7 @@ std::vector<Tuning> ScanKernels::candidates() const {
 }
 
 void ScanKernels::plan(Plan& plan, const gpu::Buffer& input, const gpu::Buffer& output) const {
-  if (variant_ != "single-pass") {
+  if (algorithm_ != Algorithm::kSinglePass) {
     plan_level(plan, n_, input, output);
     return;
   }
@@ -73,7 +74,7 @@ void ScanKernels::plan(Plan& plan, const gpu::Buffer& input, const gpu::Buffer& 
   const std::uint32_t window = std::min(plan.tuning.at("window"), only.kernel.local_size);
   only.kernel.constants.insert(only.kernel.constants.end(), {window, plan.tuning.at("polls")});
   only.kernel.shared_bytes += 8 * window + 4;
-  plan.operation = {only};
+  plan.on_device().operation = {only};
 }
 
 void ScanKernels::plan_level(Plan& plan, std::uint64_t count, const gpu::Buffer& input,
@@ -84,10 +85,10 @@ void ScanKernels::plan_level(Plan& plan, std::uint64_t count, const gpu::Buffer&
     const gpu::Buffer& sums = plan.allocate(device_, round_up(4 * tiles, 16));
     sums.fill(0);
     scanned_sums = &plan.allocate(device_, sums.bytes());
-    plan.operation.push_back(dispatch(plan, "reduce", count, {&input, &sums}));
+    plan.on_device().operation.push_back(dispatch(plan, "reduce", count, {&input, &sums}));
     plan_level(plan, tiles, sums, *scanned_sums);
   }
-  plan.operation.push_back(dispatch(plan, "spread", count, {&input, &output, scanned_sums}));
+  plan.on_device().operation.push_back(dispatch(plan, "spread", count, {&input, &output, scanned_sums}));
 }
 
 gpu::Dispatch ScanKernels::dispatch(Plan& plan, const std::string& shader, std::uint64_t count,
@@ -101,13 +102,13 @@ gpu::Dispatch ScanKernels::dispatch(Plan& plan, const std::string& shader, std::
                             static_cast<std::uint32_t>(divide_up(count, tile_elements(tuning)))};
   const bool exclusive = exclusive_ && count == n_ && shader != "reduce";  // the levels above are inclusive
   const std::uint64_t teams = tuning.at("local_size") / (tuning.contains("lanes") ? tuning.at("lanes") : 1);
-  return {lanes_.kernel(plan, "scan/" + shader + "." + type_, tuning.at("local_size"),
+  return {lanes_.kernel(plan, "scan/" + shader + "." + std::string(type_.name), tuning.at("local_size"),
                         {tuning.at("vectors"), exclusive}, 8 * teams),
           constants.tiles, constants, std::move(buffers), shader};
 }
 
 results::Fields ScanKernels::findings(const Plan& plan) const {
-  if (variant_ != "single-pass") {
+  if (algorithm_ != Algorithm::kSinglePass) {
     return {};
   }
   struct Counters {
@@ -117,7 +118,8 @@ results::Fields ScanKernels::findings(const Plan& plan) const {
   };
   double share = 0;
   plan.scratch.front()->read<Counters>(1, [&](std::uint64_t /*first*/, std::span<const Counters> counters) {
-    const std::uint64_t tiles = std::max(counters[0].launches, 1U) * plan.operation.front().groups;
+    const std::uint64_t tiles =
+        std::max(counters[0].launches, 1U) * plan.on_device().operation.front().groups;
     share = counters[0].fallbacks / static_cast<double>(tiles);
   });
   return {{"fallbacks_per_tile", share}};

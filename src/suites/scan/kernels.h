@@ -7,10 +7,16 @@
 
 namespace vkbench::scan {
 
+enum class Algorithm {
+  kSinglePass,  // each tile looks back at the earlier ones
+  kSubgroup,    // reduce and spread, with the driver's subgroup sums
+  kShared,      // the same in shared memory alone
+};
+
 /// The dispatches of the three scans that run on a device.
 class ScanKernels {
  public:
-  ScanKernels(gpu::Device& device, const Case& c);
+  ScanKernels(gpu::Device& device, const Case& c, Algorithm algorithm);
 
   std::vector<Tuning> candidates() const;
 
@@ -31,8 +37,8 @@ class ScanKernels {
   void plan_level(Plan& plan, std::uint64_t count, const gpu::Buffer& input, const gpu::Buffer& output) const;
 
   gpu::Device& device_;
-  std::string variant_;
-  std::string type_;
+  Algorithm algorithm_;
+  Element type_;
   std::uint64_t n_;
   bool exclusive_;
   Lanes lanes_;

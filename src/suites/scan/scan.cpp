@@ -28,8 +28,9 @@ Source<T> after_a_zero(const Source<T>& source) {
 template <typename T>
 class Scan final : public ArrayWorkload<T> {
  public:
-  Scan(gpu::Device* device, const Case& c, std::optional<ScanKernels> kernels)
-      : ArrayWorkload<T>(device, c, scan_input<T>(c.seed), round_up(*c.n, 4)), kernels_(std::move(kernels)) {}
+  Scan(gpu::Device* device, const Case& c, std::optional<ScanKernels> kernels, bool parallel)
+      : ArrayWorkload<T>(device, c, scan_input<T>(c.seed), round_up(*c.n, 4), parallel),
+        kernels_(std::move(kernels)) {}
 
   std::vector<Tuning> candidates() const override {
     return kernels_ ? kernels_->candidates() : Workload::candidates();
@@ -40,9 +41,9 @@ class Scan final : public ArrayWorkload<T> {
     if (kernels_) {
       kernels_->plan(plan, *this->input_, *this->output_);
     } else {
-      plan.call = [this] {
-        host_scan<T>(this->host_input_, this->host_output_, exclusive(), this->parallel());
-      };
+      plan.action = HostCall{.call = [this] {
+        host_scan<T>(this->host_input_, this->host_output_, exclusive(), this->parallel_);
+      }};
     }
     return plan;
   }
@@ -70,24 +71,56 @@ class Scan final : public ArrayWorkload<T> {
   std::optional<ScanKernels> kernels_;
 };
 
-std::unique_ptr<Workload> create_scan(gpu::Device* device, const Case& c) {
-  const auto kernels = device != nullptr ? std::make_optional<ScanKernels>(*device, c) : std::nullopt;
-  if (c.type == "f32") {
-    return std::make_unique<Scan<float>>(device, c, kernels);
+std::unique_ptr<Workload> create_scan(gpu::Device* device, const Case& c,
+                                      const std::optional<ScanKernels>& kernels, bool parallel) {
+  if (c.type == kF32) {
+    return std::make_unique<Scan<float>>(device, c, kernels, parallel);
   }
-  return std::make_unique<Scan<std::uint32_t>>(device, c, kernels);
+  return std::make_unique<Scan<std::uint32_t>>(device, c, kernels, parallel);
 }
 
-Needs scan_needs(const Case& c) {
-  const std::uint64_t bytes = round_up(*c.n, 4) * 4;
-  if (c.variant->protocol == Protocol::kHost) {
-    return {.host_bytes = 2 * bytes};
-  }
-  return {.largest_buffer = bytes, .device_bytes = 2 * bytes + ScanKernels::scratch_bytes(c)};
+Variant any_scan(const char* name, std::vector<Parameter> parameters) {
+  parameters.push_back(Parameter::toggle("exclusive", "Leave each element out of its own sum"));
+  return {.name = name,
+          .metric = {.unit = "B/s",
+                     .ceiling = results::Metric::Ceiling::kMemory,
+                     .may_fit_cache = true,
+                     .ranks_variants = true,
+                     .headline = "Scan",
+                     .share_of = "Memory copy"},
+          .types = {kF32, kU32},
+          .parameters = std::move(parameters),
+          .sizes = "2^12..2^28:x16"};
+}
+
+std::uint64_t padded_bytes(const Case& c) { return round_up(*c.n, 4) * c.type.bytes(); }
+
+Variant on_device(const char* name, Algorithm algorithm, std::vector<Parameter> tunings) {
+  Variant variant = any_scan(name, std::move(tunings));
+  variant.largest_on_cpu = 1U << 20U;
+  variant.needs = [](const Case& c) {
+    return Needs{.largest_buffer = padded_bytes(c),
+                 .device_bytes = 2 * padded_bytes(c) + ScanKernels::scratch_bytes(c)};
+  };
+  variant.create = [algorithm](gpu::Device* device, const Case& c) {
+    return create_scan(device, c, ScanKernels(*device, c, algorithm), false);
+  };
+  return variant;
+}
+
+Variant on_host(const char* name, bool parallel) {
+  Variant variant = any_scan(name, {});
+  variant.protocol = Protocol::kHost;
+  variant.largest_on_cpu = 1U << 24U;
+  variant.needs = [](const Case& c) { return Needs{.host_bytes = 2 * padded_bytes(c)}; };
+  variant.create = [parallel](gpu::Device* none, const Case& c) {
+    return create_scan(none, c, std::nullopt, parallel);
+  };
+  return variant;
 }
 
 void check_input(const Case& c) {
-  if (c.type != "f32") {
+  if (c.type != kF32) {
     return;
   }
   double magnitude = 0;
@@ -109,22 +142,14 @@ Benchmark benchmark() {
   const Parameter vectors{.name = "vectors", .most = 32};
   const Parameter window{.name = "window", .most = 256};
   const Parameter polls{.name = "polls", .least = 0, .most = 4096};
-  const auto variant = [](const char* name, Protocol protocol, std::vector<Parameter> parameters) {
-    parameters.push_back(Parameter::toggle("exclusive", "Leave each element out of its own sum"));
-    const std::uint64_t largest_on_cpu = protocol == Protocol::kHost ? 1U << 24U : 1U << 20U;
-    return Variant{name, protocol, {"f32", "u32"}, std::move(parameters), "2^12..2^28:x16", largest_on_cpu};
-  };
   return {.name = "scan",
           .summary = "Prefix sum",
           .example = "vkbench scan --variant single-pass --type u32 -n 1e6",
-          .unit = "B/s",
-          .variants = {variant("single-pass", Protocol::kDeviceTime,
-                               {kLocalSize, kLanes, vectors, window, polls}),
-                       variant("subgroup", Protocol::kDeviceTime, {kLocalSize, kLanes, vectors}),
-                       variant("shared", Protocol::kDeviceTime, {kLocalSize, vectors}),
-                       variant("cpu-seq", Protocol::kHost, {}), variant("cpu-par", Protocol::kHost, {})},
-          .needs = scan_needs,
-          .create = create_scan,
+          .variants = {on_device("single-pass", Algorithm::kSinglePass,
+                                 {kLocalSize, kLanes, vectors, window, polls}),
+                       on_device("subgroup", Algorithm::kSubgroup, {kLocalSize, kLanes, vectors}),
+                       on_device("shared", Algorithm::kShared, {kLocalSize, vectors}),
+                       on_host("cpu-seq", false), on_host("cpu-par", true)},
           .check_input = check_input};
 }
 

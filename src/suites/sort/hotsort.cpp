@@ -8,10 +8,12 @@
 namespace vkbench::sort {
 namespace {
 
-/// The hotsort variant stores whole slabs.
-std::uint64_t capacity(const Case& c) {
-  return round_up(*c.n, c.variant->name == "hotsort" ? kLargestSlab : 1);
-}
+/// How a variant sorts.
+struct Sorter {
+  std::unique_ptr<SortKernels> (*kernels)(gpu::Device&, const Case&) = nullptr;  // none on the host
+  std::uint64_t slab = 1;  // its buffers hold a multiple of this many keys
+  bool parallel = false;   // on the host
+};
 
 /// The first `n` keys of whole slabs, in linear order.
 template <typename T>
@@ -32,10 +34,11 @@ Reader<T> untransposed(const Reader<T>& slab_order, std::uint64_t n, std::size_t
 template <typename T>
 class Sort final : public ArrayWorkload<T> {
  public:
-  Sort(gpu::Device* device, const Case& c)
-      : ArrayWorkload<T>(device, c, seeded_keys<T>(c.choice("distribution"), c.seed, *c.n), capacity(c)) {
+  Sort(gpu::Device* device, const Case& c, const Sorter& sorter)
+      : ArrayWorkload<T>(device, c, seeded_keys<T>(c.choice("distribution"), c.seed, *c.n),
+                         round_up(*c.n, sorter.slab), sorter.parallel) {
     if (device != nullptr) {
-      kernels_ = c.variant->name == "radix" ? radix_kernels(*device, c) : hotsort_kernels(*device, c);
+      kernels_ = sorter.kernels(*device, c);
     }
   }
 
@@ -49,8 +52,8 @@ class Sort final : public ArrayWorkload<T> {
     if (kernels_) {
       kernels_->plan(plan, *this->input_, *this->output_);
     } else {
-      plan.before_call = [this] { refill(); };
-      plan.call = [this] { host_sort<T>(this->host_output_, this->parallel()); };
+      plan.action = HostCall{.call = [this] { host_sort<T>(this->host_output_, this->parallel_); },
+                             .before_call = [this] { refill(); }};
     }
     return plan;
   }
@@ -100,60 +103,65 @@ class Sort final : public ArrayWorkload<T> {
   std::unique_ptr<SortKernels> kernels_;
 };
 
-Needs needs(const Case& c) {
-  const std::uint64_t bytes = capacity(c) * element_bytes(c.type);
-  if (c.variant->protocol == Protocol::kHost) {
-    return {.host_bytes = 3 * bytes};  // the parallel sort merges through a copy
-  }
-  if (c.variant->name == "radix") {
-    return radix_needs(c);
-  }
-  return {.largest_buffer = bytes, .device_bytes = 3 * bytes + bytes / 4};
+Variant any_sort(const char* name, const Sorter& sorter, std::vector<Parameter> parameters) {
+  Parameter distribution = Parameter::choice("distribution", distribution_names(), "The shape of the keys");
+  distribution.makes_input = true;
+  parameters.insert(parameters.begin(), distribution);
+  const auto create_sort = [sorter](gpu::Device* device, const Case& c) {
+    return with_sort_type(c.type.name, [&]<typename T>(T /*zero*/) -> std::unique_ptr<Workload> {
+      return std::make_unique<Sort<T>>(device, c, sorter);
+    });
+  };
+  return {
+      .name = name,
+      .metric = {.unit = "keys/s", .may_fit_cache = true, .ranks_variants = true, .headline = "Sort {type}"},
+      .types = sort_elements(),
+      .parameters = std::move(parameters),
+      .sizes = "2^12..2^24:x16",
+      .largest_on_cpu = 1U << 20U,
+      .create = create_sort};
 }
 
-std::unique_ptr<Workload> create(gpu::Device* device, const Case& c) {
-  return with_sort_type(c.type, [&]<typename T>(T /*zero*/) -> std::unique_ptr<Workload> {
-    return std::make_unique<Sort<T>>(device, c);
-  });
+Variant hotsort() {
+  Variant variant = any_sort(
+      "hotsort", {.kernels = hotsort_kernels, .slab = kLargestSlab},
+      {Parameter::choice("layout", {"linear", "slab"}, "For hotsort: slab skips the last transposition"),
+       Parameter::toggle("in_place", "For hotsort: sort within one buffer, refilled before each sample"),
+       kLocalSize,
+       kLanes,
+       {.name = "keys", .least = 2, .most = 32, .power_of_two = true},
+       {.name = "merge_keys", .least = 2, .most = 64, .power_of_two = true},
+       {.name = "fused_levels", .least = 0, .most = 4}});
+  variant.types = {kU32, kU64};
+  variant.largest_on_cpu = 1U << 18U;
+  variant.needs = [](const Case& c) {
+    const std::uint64_t bytes = round_up(*c.n, kLargestSlab) * c.type.bytes();
+    return Needs{.largest_buffer = bytes, .device_bytes = 3 * bytes + bytes / 4};
+  };
+  return variant;
+}
+
+Variant radix() {
+  Variant variant = any_sort("radix", {.kernels = radix_kernels}, radix_parameters());
+  variant.needs = radix_needs;
+  return variant;
+}
+
+Variant on_host(const char* name, bool parallel) {
+  Variant variant = any_sort(name, {.parallel = parallel}, {});
+  variant.protocol = Protocol::kHost;
+  // The parallel sort merges through a copy.
+  variant.needs = [](const Case& c) { return Needs{.host_bytes = 3 * *c.n * c.type.bytes()}; };
+  return variant;
 }
 
 }  // namespace
 
 Benchmark benchmark() {
-  Parameter distribution = Parameter::choice("distribution", distribution_names(), "Of the keys");
-  distribution.makes_input = true;
-  const Parameter layout =
-      Parameter::choice("layout", {"linear", "slab"}, "hotsort: slab skips the last transposition");
-  const Parameter in_place =
-      Parameter::toggle("in_place", "hotsort: sort within one buffer, refilled before each sample");
-  const Parameter keys{.name = "keys", .least = 2, .most = 32, .power_of_two = true};
-  const Parameter merge_keys{.name = "merge_keys", .least = 2, .most = 64, .power_of_two = true};
-  std::vector<Parameter> radix = radix_parameters();
-  radix.insert(radix.begin(), distribution);
-  const std::vector<std::string> all_types = sort_type_names();
-  const std::string sizes = "2^12..2^24:x16";
   return {.name = "hotsort",
           .summary = "Sorting of integers, floats and pairs",
           .example = "vkbench hotsort --type u32 --input keys.bin --dump sorted.bin",
-          .unit = "keys/s",
-          .variants = {{"hotsort",
-                        Protocol::kDeviceTime,
-                        {"u32", "u64"},
-                        {distribution,
-                         layout,
-                         in_place,
-                         kLocalSize,
-                         kLanes,
-                         keys,
-                         merge_keys,
-                         {.name = "fused_levels", .least = 0, .most = 4}},
-                        sizes,
-                        1U << 18U},
-                       {"radix", Protocol::kDeviceTime, all_types, radix, sizes, 1U << 20U},
-                       {"cpu-seq", Protocol::kHost, all_types, {distribution}, sizes, 1U << 20U},
-                       {"cpu-par", Protocol::kHost, all_types, {distribution}, sizes, 1U << 20U}},
-          .needs = needs,
-          .create = create,
+          .variants = {hotsort(), radix(), on_host("cpu-seq", false), on_host("cpu-par", true)},
           .check_input = [](const Case& /*any keys will do*/) {}};
 }
 

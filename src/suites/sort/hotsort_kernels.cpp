@@ -104,7 +104,7 @@ class HotsortKernels final : public SortKernels {
 
     const std::uint32_t in_place = case_.argument("in_place", 0);
     if (in_place == 1) {
-      plan.before_operation = {stream_dispatch("copy", input, output)};
+      plan.on_device().before_operation = {stream_dispatch(Move::kCopy, input, output)};
     }
     // Fused passes go back and forth between two buffers, and must end in the output.
     std::uint32_t fused =
@@ -116,7 +116,8 @@ class HotsortKernels final : public SortKernels {
     plan.details["scratch_bytes"] = static_cast<std::int64_t>(fused > 0 ? output.bytes() : 0);
 
     const bool linear = case_.choice("layout") == "linear";
-    Passes passes{plan.operation, static_cast<std::uint32_t>(n_), static_cast<std::uint32_t>(padded), block};
+    Passes passes{plan.on_device().operation, static_cast<std::uint32_t>(n_),
+                  static_cast<std::uint32_t>(padded), block};
     passes.on_blocks(block_kernel("sort_blocks", {log_of(keys), in_place}), padded, linear && padded <= block,
                      {buffers.at(fused % 2), &input});
     for (std::uint64_t width = std::uint64_t{2} * block; width / 2 < padded; width *= 2) {

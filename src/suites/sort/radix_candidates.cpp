@@ -145,7 +145,7 @@ class Candidates {
 
   gpu::Device& device_;
   const Case& case_;
-  SortType type_ = sort_type(case_.type);
+  SortType type_ = sort_type(case_.type.name);
   std::uint32_t lanes_;
   bool emulates_;
   std::uint64_t scratch_limit_;

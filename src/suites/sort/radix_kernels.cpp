@@ -95,11 +95,11 @@ class RadixKernels final : public SortKernels {
         .reads_input = 1,
         .sign_flip = type_.sign_flip,
         .negative_flip = type_.negative_flip};
-    plan.operation = {{.kernel = kernel(plan, "small", group),
-                       .groups = constants.groups,
-                       .constants = constants,
-                       .buffers = {&input, &output, &input, &input},
-                       .phase = "sort"}};
+    plan.on_device().operation = {{.kernel = kernel(plan, "small", group),
+                                   .groups = constants.groups,
+                                   .constants = constants,
+                                   .buffers = {&input, &output, &input, &input},
+                                   .phase = "sort"}};
   }
 
   /// The seed is not the case's: an input could be made against samples that anyone can foresee.
@@ -132,11 +132,11 @@ class RadixKernels final : public SortKernels {
     const auto add = [&](const std::string& name, const RadixGroup& group, std::uint64_t groups,
                          const gpu::Buffer* target, const std::string& phase) {
       constants.groups = narrow(groups);
-      plan.operation.push_back({.kernel = kernel(plan, name, group),
-                                .groups = groups,
-                                .constants = constants,
-                                .buffers = {source, target, &tables, side},
-                                .phase = phase});
+      plan.on_device().operation.push_back({.kernel = kernel(plan, name, group),
+                                            .groups = groups,
+                                            .constants = constants,
+                                            .buffers = {source, target, &tables, side},
+                                            .phase = phase});
     };
     for (std::size_t index = 0; index < layout.levels.size(); ++index) {
       const RadixLevel& level = layout.levels[index];
@@ -162,7 +162,7 @@ class RadixKernels final : public SortKernels {
     add("finish", tuning.bucket(), layout.levels.back().buckets, &output, "buckets");
   }
 
-  SortType type_ = sort_type(case_.type);
+  SortType type_ = sort_type(case_.type.name);
   std::uint64_t scratch_limit_ = radix_scratch_limit(device_.adapter(), case_);
 };
 

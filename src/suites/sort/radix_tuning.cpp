@@ -69,7 +69,7 @@ std::vector<Parameter> radix_parameters() {
 }
 
 Needs radix_needs(const Case& c) {
-  const SortType type = sort_type(c.type);
+  const SortType type = sort_type(c.type.name);
   const std::uint64_t bytes = *c.n * type.element_bytes();
   // Two buffers of places, with a pair's word beside each place, and half a copy for rounding and tables.
   const std::uint64_t percent = 2 * std::max(c.pinned("room").value_or(kRoomPercent), 100U) + 50;

@@ -15,7 +15,7 @@ class SortKernels {
       : device_(device),
         case_(c),
         n_(*c.n),
-        key_bytes_(static_cast<std::uint32_t>(element_bytes(c.type))),
+        key_bytes_(static_cast<std::uint32_t>(c.type.bytes())),
         lanes_(device, VK_SUBGROUP_FEATURE_SHUFFLE_BIT) {}
   virtual ~SortKernels() = default;
 

@@ -20,7 +20,7 @@ namespace {
 /// Transfer commands work on whole words.
 std::uint64_t allocated(const Program::Buffer& buffer) { return round_up(buffer.initial.bytes, 4); }
 
-Needs kernel_needs(const Case& c) {
+Needs needs(const Case& c) {
   Needs needs;
   for (const Program::Buffer& buffer : c.program->buffers) {
     needs.largest_buffer = std::max(needs.largest_buffer, allocated(buffer));
@@ -41,7 +41,7 @@ class UserProgram final : public Workload {
   }
 
   Plan trial(const Tuning& tuning) override {
-    return {.tuning = tuning, .operation = operation_of(program_.steps)};
+    return {.tuning = tuning, .action = DeviceWork{.operation = operation_of(program_.steps)}};
   }
 
   Plan plan(const Tuning& tuning) override {
@@ -56,7 +56,7 @@ class UserProgram final : public Workload {
       if (program_.buffers[i].restored) {
         const gpu::Buffer& original = plan.allocate(device_, buffers_[i].bytes());
         fill(original, i);
-        plan.before_operation.push_back(restoring(original, buffers_[i]));
+        plan.on_device().before_operation.push_back(restoring(original, buffers_[i]));
       }
     }
     return plan;
@@ -93,7 +93,7 @@ class UserProgram final : public Workload {
     }
     // A number that has its initial value may have been written with it. A run from poison tells.
     run_poisoned(
-        plan.operation, outputs, [](const auto& buffer) { return !buffer.by_kernel.loads; },
+        plan.on_device().operation, outputs, [](const auto& buffer) { return !buffer.by_kernel.loads; },
         [&](std::size_t i) { outputs.at(i).keep_poisoned(contents_of(i)); });
     for (const auto& [i, coverage] : outputs) {
       require_numbers(program_.buffers[i], coverage);
@@ -284,15 +284,14 @@ class UserProgram final : public Workload {
 
 Benchmark benchmark() {
   return {.name = "kernel",
-          .summary = "Your own compute shader, by the same method",
+          .summary = "Time your own compute shader",
           .example =
               "vkbench kernel scale.comp -n 1M --buffer 'data=4*n:random' --constant factor=2 --bytes '8*n'",
-          .unit = "launches/s",
-          .variants = {{.name = "dispatch", .types = {"any"}}},
-          .needs = kernel_needs,
-          .create = [](gpu::Device* device, const Case& c) -> std::unique_ptr<Workload> {
-            return std::make_unique<UserProgram>(*device, c);
-          },
+          .variants = {{.name = "dispatch",
+                        .metric = {.unit = "launches/s", .time_of = "launch"},
+                        .types = {kAnyElement},
+                        .needs = needs,
+                        .create = create<UserProgram>()}},
           .options = program_options(),
           .elaborate = take_programs};
 }

@@ -12,25 +12,40 @@
 namespace vkbench::user {
 namespace {
 
-using Kind = Option::Kind;
+using enum Option::Kind;
+using enum Option::Value;
 
 constexpr std::size_t kMostSteps = 1000;
 constexpr std::array<std::pair<const char*, const char*>, 3> kWorkUnits{
     {{"bytes", "B/s"}, {"flops", "FLOP/s"}, {"operations", "OP/s"}}};
 
+Option expressions(const char* name, const char* help) {
+  return {.name = name, .kind = kRepeated, .value = kExpressions, .value_name = "EXPRESSIONS", .help = help};
+}
+
 /// Those that a step may have for itself.
 std::vector<Option> step_options() {
-  std::vector<Option> options = glsl_options();
-  options.insert(options.begin(), {"file", Kind::kArgument, "FILE", "A compute shader: SPIR-V or GLSL"});
-  options.insert(
-      options.end(),
-      {{"constant", Kind::kNamed, "NAME=EXPRESSIONS", "A push or specialization constant; a list is swept",
-        "-c"},
-       {"bind", Kind::kNamed, "BINDING=BUFFER", "Bind a buffer that has another name than in the shader"},
-       {"grid", Kind::kRepeated, "EXPRESSIONS", "Workgroups in x; default ceil(n/local_x)"},
-       {"grid-y", Kind::kRepeated, "EXPRESSIONS", "Workgroups in y; default 1"},
-       {"grid-z", Kind::kRepeated, "EXPRESSIONS", "Workgroups in z; default 1"}});
-  return options;
+  const Option file{.name = "file",
+                    .kind = kArgument,
+                    .value = kPath,
+                    .value_name = "FILE",
+                    .help = "A compute shader: SPIR-V or GLSL"};
+  const Option constant{.name = "constant",
+                        .kind = kNamed,
+                        .value = kConstants,
+                        .value_name = "NAME=EXPRESSIONS",
+                        .help = "A push or specialization constant; each value of a list is a case",
+                        .aliases = "-c"};
+  const Option bind{.name = "bind",
+                    .kind = kNamed,
+                    .value = kExpressions,
+                    .value_name = "BINDING=BUFFER",
+                    .help = "Bind a buffer whose name differs from the shader's"};
+  return joined<Option>({{file},
+                         glsl_options(),
+                         {constant, bind, expressions("grid", "Workgroups in x; default ceil(n/local_x)"),
+                          expressions("grid-y", "Workgroups in y; default 1"),
+                          expressions("grid-z", "Workgroups in z; default 1")}});
 }
 
 void require_known(const std::string& kind, const Point::Named& given, const std::set<std::string>& known) {
@@ -91,20 +106,20 @@ class Builder {
                  std::vector<Program::Step>& steps) {
     if (!settings_.groups.contains(key)) {
       if (!file.empty() || key == "dispatches") {
-        steps.push_back(make(file.empty() ? Settings{} : Settings{{{"file", file}}}));
+        steps.push_back(make(file.empty() ? Settings{} : Settings{.values = {{"file", file}}}));
       }
       return;
     }
     if (settings_.groups.at(key).size() > kMostSteps) {
       throw UsageError(fmt::format("{}: there are more than the limit of {}", key, kMostSteps));
     }
-    for (const Settings& own : settings_.groups.at(key)) {
-      steps.push_back(at(fmt::format("{}[{}]", key, steps.size()), [&] { return make(own); }));
+    for (const Settings& given : settings_.groups.at(key)) {
+      steps.push_back(at(fmt::format("{}[{}]", key, steps.size()), [&] { return make(given); }));
     }
   }
 
-  Program::Step make(Settings own) {
-    const std::vector<Point> points = sweep(own, step_options());
+  Program::Step make(Settings given) {
+    const std::vector<Point> points = sweep(given, step_options());
     if (points.size() > 1) {
       throw UsageError("a dispatch takes single values; sweep a variable of \"let\", and use that here");
     }
@@ -112,12 +127,12 @@ class Builder {
     for (const auto& [option, named] : point_.values) {
       point.values[option].insert(named.begin(), named.end());
     }
-    own.folder = settings_.folder;
+    given.folder = settings_.folder;
     for (const std::string& folder : settings_.all("include")) {
-      own.values["include"].push_back(folder);
+      given.values["include"].push_back(folder);
     }
     NamesInUse names;
-    Program::Step step = make_step(own, point, variables_, shared_.shaders, names);
+    Program::Step step = make_step(given, point, variables_, shared_.shaders, names);
     names.buffers = step.shader->unused_names;
     for (const spirv::Binding& binding : step.shader->bindings) {
       names.buffers.insert(binding.names.begin(), binding.names.end());
@@ -304,7 +319,7 @@ class Builder {
   void take_work() {
     for (const auto& work : kWorkUnits) {
       if (const auto expression = point_.one(work.first)) {
-        if (!std::exchange(case_.user_unit, work.second).empty()) {
+        if (std::exchange(case_.user_metric, results::metric_of_unit(work.second))) {
           throw UsageError("give one of bytes, flops and operations");
         }
         program_.work = at(work.first, [&] { return evaluate_count(*expression, everywhere_); });
@@ -338,25 +353,40 @@ class Builder {
 }  // namespace
 
 std::vector<Option> program_options() {
-  std::vector<Option> options = step_options();
-  options.insert(
-      options.end(),
-      {{"buffer", Kind::kNamed, "NAME=CONTENTS",
-        "BYTES[:zeros|random|random(LOW,HIGH)][:TYPE], or @FILE[:TYPE|raw]", "-b"},
-       {"let", Kind::kNamed, "NAME=EXPRESSIONS", "A variable for other expressions; a list is swept"},
-       {"bytes", Kind::kRepeated, "EXPRESSIONS", "The work of a launch, for a rate in B/s"},
-       {"flops", Kind::kRepeated, "EXPRESSIONS", "The same for FLOP/s"},
-       {"operations", Kind::kRepeated, "EXPRESSIONS", "The same for OP/s; without any, launches/s"},
-       {"expect", Kind::kNamed, "BUFFER=FILE", "What a buffer has to hold after one launch"},
-       {.name = "reference",
-        .value_name = "FILE",
-        .help = "A shader that has to give the same output",
-        .members = step_options()},
-       {"tolerance", Kind::kValue, "FRACTION", "Of each expected float; default 1e-5 for f32"},
-       {"absolute-tolerance", Kind::kValue, "NUMBER", "Allowed on top of that; default 0"},
-       {.name = "dispatches", .kind = Kind::kGroups, .members = step_options()},
-       name_option()});
-  return options;
+  const std::vector<Option> of_program{
+      {.name = "buffer",
+       .kind = kNamed,
+       .value = kContents,
+       .value_name = "NAME=CONTENTS",
+       .help = "BYTES[:zeros|random|random(LOW,HIGH)][:TYPE], or @FILE[:TYPE|raw]",
+       .aliases = "-b"},
+      {.name = "let",
+       .kind = kNamed,
+       .value = kVariables,
+       .value_name = "NAME=EXPRESSIONS",
+       .help = "A variable for other expressions; each value of a list is a case"},
+      expressions("bytes", "The bytes that a launch moves, for a rate in B/s"),
+      expressions("flops", "Its floating-point operations, for a rate in FLOP/s"),
+      expressions("operations", "Its other operations, for OP/s; with none of these, launches/s"),
+      {.name = "expect",
+       .kind = kNamed,
+       .value = kArrayFiles,
+       .value_name = "BUFFER=FILE",
+       .help = "What a buffer must hold after one launch"},
+      {.name = "reference",
+       .value = kPath,
+       .value_name = "FILE",
+       .help = "A shader that must give the same output",
+       .members = step_options()},
+      {.name = "tolerance",
+       .value_name = "FRACTION",
+       .help = "The relative error allowed in each float; default 1e-5 for f32"},
+      {.name = "absolute-tolerance",
+       .value_name = "NUMBER",
+       .help = "The error allowed on top of that; default 0"},
+      {.name = "dispatches", .kind = kGroups, .members = step_options()},
+      name_option()};
+  return joined<Option>({step_options(), of_program});
 }
 
 void take_programs(std::vector<Case>& cases, const Settings& settings) {

@@ -1,33 +1,15 @@
-// Multiplies out the options that have several values.
+// The values that one case has for the swept options of a user's shader, and their place in its id.
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "results/record.h"
-#include "support/settings.h"
+#include "support/sweep.h"
 #include "workload/benchmark.h"
 
 namespace vkbench {
-
-/// Throws UsageError if a run may not have this many cases.
-void limit_cases(std::size_t count);
-
-/// Replaces each item by one for each value.
-template <typename Item, typename Value, typename Apply>
-void multiply(std::vector<Item>& items, const std::vector<Value>& values, const Apply& apply) {
-  limit_cases(items.size() * values.size());
-  std::vector<Item> product;
-  product.reserve(items.size() * values.size());
-  for (const Item& item : items) {
-    for (const Value& value : values) {
-      apply(product.emplace_back(item), value);
-    }
-  }
-  items = std::move(product);
-}
 
 /// One value on each axis.
 struct Point {
@@ -48,8 +30,7 @@ struct Point {
   }
 };
 
-/// All combinations of those `options` that take lists of expressions, with or without a name. A list has
-/// commas between its values, and may have ranges of whole numbers. Throws UsageError.
+/// All combinations of the values of those `options` that are lists. Throws UsageError.
 std::vector<Point> sweep(const Settings& settings, const std::vector<Option>& options);
 
 }  // namespace vkbench
