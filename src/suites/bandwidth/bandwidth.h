@@ -15,6 +15,7 @@ Variant shared();
 Variant upload();
 Variant download();
 Variant latency();
+Variant atomic();
 
 inline std::uint64_t padded_bytes(const Case& c) { return round_up(c.n.value_or(1), 4) * sizeof(Word); }
 
