@@ -17,8 +17,9 @@ if(VKBENCH_SANITIZE)
 endif()
 
 # Builds src/<name> as the library vkbench_<name>, on top of the modules in USES. It may include no others.
+# OPTIMIZE replaces the level of a release build, for code whose own speed nobody measures or waits for.
 function(vkbench_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPTIMIZE" "USES;LIBRARIES;SOURCES")
   set(visible ${name})
   foreach(used IN LISTS arg_USES)
     list(APPEND visible ${vkbench_${used}_sees})
@@ -37,4 +38,7 @@ function(vkbench_module name)
   add_library(vkbench_${name} STATIC ${files} ${arg_SOURCES})
   list(TRANSFORM arg_USES PREPEND vkbench_)
   target_link_libraries(vkbench_${name} PUBLIC ${arg_USES} PRIVATE vkbench_options ${arg_LIBRARIES})
+  if(arg_OPTIMIZE AND NOT MSVC)
+    target_compile_options(vkbench_${name} PRIVATE $<$<CONFIG:Release>:${arg_OPTIMIZE}>)
+  endif()
 endfunction()

@@ -170,9 +170,8 @@ void Measurement::check_against_wall(double seconds) const {
 std::optional<std::string> Measurement::check_output() {
   const auto audit = [&] {
     const auto* work = std::get_if<DeviceWork>(&plan_.action);
-    const gpu::Operation all = work != nullptr
-                                   ? joined<gpu::Dispatch>({work->before_operation, work->operation})
-                                   : plan_.dispatches();
+    gpu::Operation all = work != nullptr ? work->before_operation : gpu::Operation{};
+    std::ranges::copy(plan_.dispatches(), std::back_inserter(all));
     return job_.on_device() ? gpu::audit(*device_, all) : gpu::Audit{};
   };
   const gpu::Audit found = audit();

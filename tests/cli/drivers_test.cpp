@@ -49,7 +49,7 @@ TEST_P(Driver, RunsEveryPeakThatItSupports) {
 }
 
 TEST_P(Driver, RunsBandwidth) {
-  expect_verified(run("bandwidth --tune repeats=2 --tune groups=3 -n 70001"), 7);
+  expect_verified(run("bandwidth --tune repeats=2 --tune groups=3 -n 70001"), 8);
 }
 
 TEST_P(Driver, RunsScan) {

@@ -113,8 +113,10 @@ class FmaFlops final : public Workload {
     const FmaKernel fma = family_->kernel(plan);
     plan.work = fma.operations * items * iters;
     const gpu::Buffer* sums = &plan.allocate(device_, plan.working_set);
-    std::vector<const gpu::Buffer*> buffers{sums, fma.operands != nullptr ? fma.operands : sums};
-    buffers.resize(fma.kernel.user ? fma.kernel.user->bindings.size() : buffers.size());
+    std::vector<const gpu::Buffer*> buffers(fma.kernel.user ? fma.kernel.user->bindings.size() : 2, sums);
+    if (fma.operands != nullptr) {
+      buffers.back() = fma.operands;
+    }
     const auto dispatch = [&](std::uint32_t steps) {
       return gpu::Dispatch{fma.kernel, divide_up(items, fma.kernel.local_size),
                            Constants{steps, items, fma.a, fma.b, fma.seed_mask}, buffers};
