@@ -1,6 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/cmake/RequireCMake.cmake)
 cmake_minimum_required(VERSION 4.4)
-project(vkbench VERSION 0.1.0 DESCRIPTION "Verified Vulkan compute benchmarks" LANGUAGES C CXX)
+project(vkbench VERSION 0.2.0 DESCRIPTION "Verified Vulkan compute benchmarks" LANGUAGES C CXX)
 
 option(VKBENCH_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(VKBENCH_GLSL "Compile users' GLSL at run time, if the glslang library is found" ON)

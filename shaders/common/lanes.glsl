@@ -1,18 +1,18 @@
 // Subgroup operations on the includer's lane_t, for any width from one source.
 //
-// A workgroup is cut into teams of LANES consecutive invocations. The host has counted a subgroup's lanes,
+// A workgroup is cut into subgroups of LANES consecutive invocations. The host has counted the device's lanes,
 // so nothing here reads gl_SubgroupSize. One of these is defined:
-//   LANES_arithmetic  a team is a subgroup, and has the driver's own sums
-//   LANES_shuffle     a team is a subgroup, and everything is made of shuffles
+//   LANES_arithmetic  the device's subgroups, with the driver's own sums
+//   LANES_shuffle     the device's subgroups, with everything made of shuffles
 //   LANES_emulated    the shuffles go through shared memory
-//   LANES_single      a team is one invocation, which needs neither
+//   LANES_single      each invocation is its own subgroup, which needs neither
 // Since the emulation has barriers, the whole workgroup must call these functions together.
 
 layout(constant_id = 1) const uint LANES = 1;
-const uint TEAMS = LOCAL_SIZE / LANES;
+const uint SUBGROUPS = LOCAL_SIZE / LANES;
 
 uint lane() { return thread() % LANES; }
-uint team() { return thread() / LANES; }
+uint subgroup() { return thread() / LANES; }
 
 #ifdef LANES_arithmetic
 #extension GL_KHR_shader_subgroup_arithmetic : require

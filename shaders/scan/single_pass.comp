@@ -14,11 +14,11 @@ void main() {
   uint launch = 0;
   const uint tile = tiles > 1 ? claim_tile(launch) : 0;
   lane_t total;
-  const lane_t earlier_teams = scan_tile(tile, total);
+  const lane_t earlier_subgroups = scan_tile(tile, total);
   if (tile > 0) {
     publish(tile, launch, TILE_SUM, total);
   }
   const lane_t earlier_tiles = look_back(tile, launch);
   publish(tile, launch, PREFIX_SUM, earlier_tiles + total);
-  store_tile(tile, earlier_tiles + earlier_teams);
+  store_tile(tile, earlier_tiles + earlier_subgroups);
 }

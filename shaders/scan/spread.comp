@@ -14,6 +14,6 @@ void main() {
   }
   const lane_t earlier_tiles = tile > 0 ? scanned_sums[tile - 1] : lane_t(0);
   lane_t total;
-  const lane_t earlier_teams = scan_tile(tile, total);
-  store_tile(tile, earlier_tiles + earlier_teams);
+  const lane_t earlier_subgroups = scan_tile(tile, total);
+  store_tile(tile, earlier_tiles + earlier_subgroups);
 }

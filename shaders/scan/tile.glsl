@@ -1,4 +1,4 @@
-// One workgroup's part of a scan. Each team has a contiguous stretch of the tile, which it reads as
+// One workgroup's part of a scan. Each subgroup has a contiguous stretch of the tile, which it reads as
 // VECTORS rows of one vector to a lane. The buffers are padded to whole vectors.
 
 #ifdef TYPE_f32
@@ -14,7 +14,7 @@
 #endif
 
 #include "common/lanes.glsl"
-#include "common/teams.glsl"
+#include "common/subgroup_sums.glsl"
 
 layout(constant_id = 2) const uint VECTORS = 1;  // for each invocation
 layout(constant_id = 3) const bool EXCLUSIVE = false;
@@ -27,7 +27,7 @@ layout(push_constant) uniform Constants {
 
 vector_t rows[VECTORS];
 
-uint vector_index(uint tile, uint row) { return ((tile * TEAMS + team()) * VECTORS + row) * LANES + lane(); }
+uint vector_index(uint tile, uint row) { return ((tile * SUBGROUPS + subgroup()) * VECTORS + row) * LANES + lane(); }
 
 vector_t load_vector(uint tile, uint row) {
   const uint i = vector_index(tile, row);
@@ -42,11 +42,11 @@ lane_t reduce_tile(uint tile) {
     sum += (v.x + v.y) + (v.z + v.w);
   }
   lane_t total;
-  teams_sum_before(lanes_sum(sum), total);
+  subgroups_sum_before(lanes_sum(sum), total);
   return total;
 }
 
-// Leaves the scan of the team's stretch in `rows`, and returns the sum of the stretches before it.
+// Leaves the scan of the subgroup's stretch in `rows`, and returns the sum of the stretches before it.
 lane_t scan_tile(uint tile, out lane_t total) {
   if (tile + 1 < tiles) {
     [[unroll]] for (uint row = 0; row < VECTORS; ++row) {
@@ -67,7 +67,7 @@ lane_t scan_tile(uint tile, out lane_t total) {
     rows[row] = (EXCLUSIVE ? vector_t(0, v.xyz) : v) + (lanes_sum_before(v.w, row_sum) + earlier_rows);
     earlier_rows += row_sum;
   }
-  return teams_sum_before(earlier_rows, total);
+  return subgroups_sum_before(earlier_rows, total);
 }
 
 #ifndef REDUCE_ONLY

@@ -21,7 +21,7 @@ const uint LOG_SLAB = LOG_LANES + LOG_KEYS;
 const uint LOG_BLOCK = LOG_OF(LOCAL_SIZE) + LOG_KEYS;
 const uint ROUNDS = (LOG_BLOCK - LOG_SLAB + LOG_KEYS - 1) / LOG_KEYS;  // of columns, in the widest merge
 
-// Wide teams touch consecutive places anyway.
+// Wide subgroups touch consecutive places anyway.
 uint bank_place(uint i) { return LANES < 16 ? swizzle(i) : i; }
 
 void share_slab() {

@@ -1,4 +1,4 @@
-// A slab is a team's lanes times their registers. Sorted, it runs through lane 0's registers, then lane 1's.
+// A slab is a subgroup's lanes times their registers. Sorted, it runs through lane 0's registers, then lane 1's.
 // In memory it is kept in slab order, register by register, so that the lanes touch consecutive keys.
 
 #define lane_t uint
@@ -9,7 +9,7 @@ uvec2 lanes_xor(uvec2 key, uint mask) { return uvec2(lanes_xor(key.x, mask), lan
 const uint LOG_LANES = LOG_OF(LANES);
 const uint SLAB = LANES * KEYS;
 
-uint slab_place(uint i) { return team() * SLAB + i * LANES + lane(); }
+uint slab_place(uint i) { return subgroup() * SLAB + i * LANES + lane(); }
 
 // The flip merge of each 2 * `bit` lanes.
 void flip_lanes(uint bit) {

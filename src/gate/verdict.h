@@ -1,4 +1,4 @@
-// The gate's decision. docs/ci.md gives the rules.
+// The gate's decision. docs/gate.md gives the rules.
 #pragma once
 
 #include <array>

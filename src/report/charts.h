@@ -11,7 +11,7 @@ namespace vkbench::report {
 /// Rate against size on logarithmic axes: a chart for each benchmark and type that was run at several sizes.
 Figure size_charts(const std::vector<results::Curves>& runs);
 
-/// For each benchmark and type, a bar for each run's best plateau.
+/// For each benchmark and type, a bar for each run's best rate at the largest size.
 Figure peak_bars(const std::vector<results::Curves>& runs);
 
 }  // namespace vkbench::report

@@ -5,7 +5,7 @@
 
 namespace vkbench::report {
 
-/// The runs, each device's plateaus, then every case.
+/// The runs, each device at its largest sizes, then every case.
 Document describe(const results::Comparison& comparison);
 
 /// What a table's heading calls the run at this index: "R1".

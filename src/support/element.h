@@ -22,6 +22,8 @@ struct Element {
   bool operator==(const Element&) const = default;
 };
 
+inline constexpr Element kU8{.name = "u8", .scalar = {.kind = 'u', .bytes = 1}};
+inline constexpr Element kU16{.name = "u16", .scalar = {.kind = 'u', .bytes = 2}};
 inline constexpr Element kU32{.name = "u32", .scalar = {.kind = 'u', .bytes = 4}};
 inline constexpr Element kU64{.name = "u64", .scalar = {.kind = 'u', .bytes = 8}};
 inline constexpr Element kI8{.name = "i8", .scalar = {.kind = 'i', .bytes = 1}};
@@ -35,8 +37,8 @@ inline constexpr Element kU32Pairs{.name = "u32-pairs", .scalar = kU32.scalar, .
 inline constexpr Element kU64Pairs{.name = "u64-pairs", .scalar = kU64.scalar, .numbers = 2};
 
 /// Those that a file can hold.
-inline constexpr std::array kElements{kU32, kU64, kI8,  kI16,      kI32,     kI64,
-                                      kF16, kF32, kF64, kU32Pairs, kU64Pairs};
+inline constexpr std::array kElements{kU8,  kU16, kU32, kU64, kI8,       kI16,     kI32,
+                                      kI64, kF16, kF32, kF64, kU32Pairs, kU64Pairs};
 
 inline constexpr Element kBf16{.name = "bf16", .scalar = kF16.scalar};
 inline constexpr Element kAnyElement{.name = "any"};  // of a user's kernel

@@ -35,7 +35,7 @@ std::uint64_t parse_count(std::string_view name, std::string_view text, Bounds b
   // 1.000 is a thousand to many.
   const bool is_ambiguous =
       text.contains('.') && text.find_first_not_of("0123456789.") == std::string_view::npos;
-  const auto number = starts_with_digit(text) && !is_ambiguous ? number_in(text) : std::nullopt;
+  const auto number = is_ambiguous || text == "true" || text == "false" ? std::nullopt : number_in(text);
   if (!number || number->real != std::floor(number->real)) {
     throw refusal("is not a whole number such as 4096, 1e6, 2^20 or 1M");
   }
@@ -50,7 +50,12 @@ std::uint64_t parse_count(std::string_view name, std::string_view text, Bounds b
 }
 
 std::optional<std::string> canonical_number(const std::string& text) {
-  return number_in(text).transform([](const Number& number) {
+  return number_in(text).transform([&](const Number& number) {
+    // Below -2^63 only the magnitude has an exact type.
+    const auto negated = number.integer_type() ? std::nullopt : number_in("-(" + text + ")");
+    if (negated && negated->integer_type()) {
+      return "-" + negated->text();
+    }
     const bool is_large_and_whole =
         !number.integer_type() && number.real == std::floor(number.real) && std::abs(number.real) <= 0x1p64;
     return is_large_and_whole ? fmt::format("{:.0f}", number.real) : number.text();

@@ -16,7 +16,8 @@ inline const Parameter kLocalSize{.name = "local_size", .least = 2, .most = 2048
 inline const Parameter kLanes{.name = "lanes", .least = 1, .most = 128, .power_of_two = true};
 // NOLINTEND(bugprone-throwing-static-initialization)
 
-/// The teams of a kernel that would like one kind of subgroup operation: arithmetic, shuffle, or 0 for none.
+/// The subgroups of a kernel that would like one kind of subgroup operation: arithmetic, shuffle, or 0 for
+/// none.
 class Lanes {
  public:
   Lanes(gpu::Device& device, VkSubgroupFeatureFlags operation);

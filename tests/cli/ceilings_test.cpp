@@ -87,7 +87,7 @@ TEST_F(Bandwidth, IsRightAtAwkwardSizes) {
   expect_verified(
       once("bandwidth --validate --tune local_size=8 --tune vectors=3 --tune repeats=3 -n 1,10007,4194400," +
            around({32, 96})),
-      6 * 9 + 1);
+      7 * 9 + 1);
 }
 
 TEST_F(Bandwidth, CrossesByAKernelOrByATransferCommand) {
@@ -117,8 +117,25 @@ TEST_F(Bandwidth, IsWrongWhenADispatchIsLost) {
   const Measured run = once("bandwidth -n 70001 --timer wall --tune repeats=1 --tune groups=2",
                             with_fault(lavapipe(), "drop_dispatch"));
   EXPECT_THAT(run.record.rows,
-              testing::AllOf(testing::SizeIs(7),
+              testing::AllOf(testing::SizeIs(8),
                              testing::Each(testing::Field(&results::Row::status, Status::kWrong))));
+}
+
+TEST_F(Bandwidth, AtomicAddsShowInEveryReportByTheirOwnMetric) {
+  sandbox.write("atomic.json",
+                R"({"benchmarks": [{"benchmark": "bandwidth", "variant": "atomic", "size": [1, 4096]}]})");
+  const Measured run = once("run atomic.json --tune repeats=1000");
+  expect_verified(run, 2);
+  EXPECT_EQ(run.row(1).work, 4096);
+  EXPECT_THAT(run.out,
+              testing::ContainsRegex("atomics/s .* 16 KiB.*Summary.*Atomic adds .* atomic at 2\\^12"));
+  for (const std::string format : {"markdown", "html", "csv", "github-action"}) {
+    EXPECT_THAT(sandbox.vkbench({"report", "result.json", "--format", format}).out, HasSubstr("atomics/s"))
+        << format;
+  }
+  const std::string short_grid = "bandwidth --variant atomic -n 1 --tune repeats=9000";
+  EXPECT_EQ(once(short_grid, with_fault(lavapipe(), "short_dispatch:min_groups=2")).row().status,
+            Status::kWrong);
 }
 
 TEST_F(Launches, AreRightByEveryStrategyOnSeveralQueues) {

@@ -120,6 +120,7 @@ TEST_F(OwnKernel, ConstantsDefinesBuffersAndTheGridAreAxes) {
 }
 
 TEST_F(OwnKernel, EveryReportShowsThatARowIsUnverified) {
+  measure(kScale + " --runs 10 -o earlier.json");
   ASSERT_FALSE(measure(kScale + " --runs 10").row().verified);
   for (const std::string format :
        {"table", "markdown", "html", "google-benchmark", "github-action", "bencher"}) {
@@ -128,7 +129,7 @@ TEST_F(OwnKernel, EveryReportShowsThatARowIsUnverified) {
   }
   for (const std::string format : {"table", "markdown", "json", "junit"}) {
     EXPECT_THAT(
-        sandbox.vkbench({"check", "result.json", "--baseline", "result.json", "--format", format}).out,
+        sandbox.vkbench({"check", "result.json", "--baseline", "earlier.json", "--format", format}).out,
         HasSubstr(format == "json" ? "\"verified\":false" : "unverified"));
   }
   EXPECT_THAT(sandbox.vkbench({"compare", "result.json", "--format", "json"}).out,

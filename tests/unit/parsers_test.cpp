@@ -18,7 +18,7 @@ std::vector<std::uint64_t> counts(std::string_view text) {
 TEST(Numbers, EveryDocumentedFormIsRead) {
   EXPECT_THAT(counts("4096, 1e6,2^20,3M,1.5k,2.5E3,2^10+1,2^10-1,1G"),
               ElementsAre(4096, 1000000, 1 << 20, 3 << 20, 1536, 2500, 1025, 1023, 1 << 30));
-  EXPECT_THAT(counts("0x10, 3 * 2^4, 2^64-1"), ElementsAre(16, 48, ~0ULL));
+  EXPECT_THAT(counts("0x10, 3 * 2^4, 2^64-1, max(1, 2)"), ElementsAre(16, 48, ~0ULL, 2));
   EXPECT_THAT(counts("2^10..2^12"), ElementsAre(1024, 2048, 4096));
   EXPECT_THAT(counts("8..1K:x8"), ElementsAre(8, 64, 512));
   EXPECT_THAT(counts("1024..3072:+1024,2K"), ElementsAre(1024, 2048, 3072));

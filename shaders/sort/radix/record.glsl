@@ -3,7 +3,7 @@
 
 #define lane_t uint
 #include "common/lanes.glsl"
-#include "common/teams.glsl"
+#include "common/subgroup_sums.glsl"
 
 layout(constant_id = 2) const uint ITEMS = 1;      // records for each invocation
 layout(constant_id = 3) const uint KEY_WORDS = 1;  // of the caller's keys
@@ -90,7 +90,7 @@ void stage(uint place, Record record) {
 // The sum of `value` over the invocations before this one. There must be a barrier between two calls.
 // Keep it out of branches that depend on data: NVIDIA's compiler makes shuffles there many times as slow.
 uint group_sum_before(uint value, out uint total) {
-  uint team_sum;
-  const uint earlier_lanes = lanes_sum_before(value, team_sum);
-  return earlier_lanes + teams_sum_before(team_sum, total);
+  uint subgroup_sum;
+  const uint earlier_lanes = lanes_sum_before(value, subgroup_sum);
+  return earlier_lanes + subgroups_sum_before(subgroup_sum, total);
 }

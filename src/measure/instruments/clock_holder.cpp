@@ -7,7 +7,7 @@
 namespace vkbench::measure {
 namespace {
 
-constexpr double kShortestYardstick = 0.0007;
+constexpr double kShortestReference = 0.0007;
 constexpr double kCheckInterval = 0.01;
 constexpr double kLoadSeconds = 0.01;
 constexpr double kCollapse = 1.1;  // times the reference load's best
@@ -16,7 +16,7 @@ constexpr double kCollapse = 1.1;  // times the reference load's best
 
 ClockHolder::ClockHolder(Load load, bool timestamps) : load_(std::move(load)), timestamps_(timestamps) {
   // The wall clock needs a reference load that dwarfs the cost of submitting it.
-  const double shortest = timestamps_ ? kShortestYardstick : kLoadSeconds;
+  const double shortest = timestamps_ ? kShortestReference : kLoadSeconds;
   while ((best_ = measure()) < shortest && groups_ < BusyKernel::kMostGroups / 64) {
     groups_ *= 2;
   }

@@ -8,7 +8,6 @@
 #include <thread>
 
 #if defined(_WIN32)
-#define NOMINMAX
 #include <windows.h>
 #else
 #include <sys/utsname.h>

@@ -101,9 +101,10 @@ gpu::Dispatch ScanKernels::dispatch(Plan& plan, const std::string& shader, std::
   const Constants constants{static_cast<std::uint32_t>(divide_up(count, 4)),
                             static_cast<std::uint32_t>(divide_up(count, tile_elements(tuning)))};
   const bool exclusive = exclusive_ && count == n_ && shader != "reduce";  // the levels above are inclusive
-  const std::uint64_t teams = tuning.at("local_size") / (tuning.contains("lanes") ? tuning.at("lanes") : 1);
+  const std::uint64_t subgroups =
+      tuning.at("local_size") / (tuning.contains("lanes") ? tuning.at("lanes") : 1);
   return {lanes_.kernel(plan, "scan/" + shader + "." + std::string(type_.name), tuning.at("local_size"),
-                        {tuning.at("vectors"), exclusive}, 8 * teams),
+                        {tuning.at("vectors"), exclusive}, 8 * subgroups),
           constants.tiles, constants, std::move(buffers), shader};
 }
 
