@@ -24,6 +24,9 @@ struct Method {
   bool verify = true;
 
   bool operator==(const Method&) const = default;
+
+  /// One sample without a warm-up says little of the speed.
+  bool only_checks_output() const { return runs == 1 && warmup == 0; }
 };
 
 /// A case and how to measure it: plain data, so it can be listed, filtered and begun again on a new device.

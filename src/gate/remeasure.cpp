@@ -89,9 +89,10 @@ void in_stages(const std::function<std::set<std::string>()>& suspects, const Rem
 void remeasure_suspects(Record& run, const std::vector<Record>& baseline, const GateRules& rules,
                         const Remeasure& remeasure) {
   std::map<std::string, std::vector<Judged>> measurements;
+  std::map<std::string, std::optional<Change>> before;  // at the start of the stage
   const auto take = [&](const std::vector<Record>& fresh) {
     const Record repeat{run.tool, run.run, run.host, run.device, fresh.front().rows};
-    const auto before = changes(judge(run, baseline, rules));
+
     const auto now = changes(judge(repeat, baseline, rules));
     for (const Row& again : repeat.rows) {
       Row& row = row_of(run, again.id);
@@ -100,7 +101,12 @@ void remeasure_suspects(Record& run, const std::vector<Record>& baseline, const 
       row = representative(taken);
     }
   };
-  in_stages([&] { return suspect_ids(judge(run, baseline, rules), false); }, remeasure, take);
+  const auto suspects = [&] {
+    const Verdict verdict = judge(run, baseline, rules);
+    before = changes(verdict);
+    return suspect_ids(verdict, false);
+  };
+  in_stages(suspects, remeasure, take);
 }
 
 void remeasure_suspects(std::span<Record, 2> sides, const GateRules& rules, const Remeasure& remeasure) {

@@ -129,7 +129,7 @@ std::size_t Measurement::samples_for_round() const {
 
 void Measurement::take_round() {
   if (device_ != nullptr) {
-    speeds_.push_back(device_->hold_speed());
+    speeds_.push_back(device_->hold_speed(job_.method));
   }
   const WallClock clock;
   // The other cases of the group have had the caches since the last round.
@@ -221,7 +221,7 @@ results::Row Measurement::finish(const ShaderOptions& options, bool may_dump) {
     describe_kernels(*device_, plan_.dispatches(), options, row);
   }
   if (job_.method.phases && job_.protocol() == Protocol::kDeviceTime) {
-    row.phases = time_phases(*device_, *runner_, plan_.dispatches());
+    row.phases = time_phases(*device_, job_.method, *runner_, plan_.dispatches());
   }
   const auto sustained = job_.method.sustain ? sustain(*runner_, plan_.work, *job_.method.sustain)
                                              : std::vector<results::Moment>{};

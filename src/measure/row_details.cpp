@@ -50,12 +50,12 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
   row.shader_hash = fmt::format("{:016x}", hash);
 }
 
-std::vector<results::Phase> time_phases(InstrumentedDevice& device, Runner& runner,
-                                        const gpu::Operation& operation) {
+std::vector<results::Phase> time_phases(InstrumentedDevice& device, const cases::Method& method,
+                                        Runner& runner, const gpu::Operation& operation) {
   constexpr int kPasses = 7;
   std::vector<std::vector<double>> times(operation.size());
   for (int pass = 0; pass < kPasses; ++pass) {
-    device.hold_speed();
+    device.hold_speed(method);
     const std::vector<double> laps = runner.time_dispatches();
     for (std::size_t i = 0; i < laps.size(); ++i) {
       times[i].push_back(laps[i]);
@@ -82,7 +82,7 @@ bool scales_with_iterations(InstrumentedDevice* device, const Job& job, const Pl
   const Plan half{.action = DeviceWork{.operation = work->half_operation}};
   const std::unique_ptr<Runner> runner = make_runner(device, job, half);
   for (int attempt = 0; attempt < kTries; ++attempt) {
-    device->hold_speed();
+    device->hold_speed(job.method);
     if (runner->sample().seconds < 0.85 * seconds) {
       return true;
     }

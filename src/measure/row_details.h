@@ -20,8 +20,8 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
                       results::Row& row);
 
 /// In the order in which they begin.
-std::vector<results::Phase> time_phases(InstrumentedDevice& device, Runner& runner,
-                                        const gpu::Operation& operation);
+std::vector<results::Phase> time_phases(InstrumentedDevice& device, const cases::Method& method,
+                                        Runner& runner, const gpu::Operation& operation);
 
 /// Whether half of a peak kernel's iterations take clearly less than the `seconds` of all. True for any other
 /// plan, and for one so short that the launch would hide the difference.

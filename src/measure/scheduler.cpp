@@ -129,7 +129,7 @@ void Scheduler::open_group(State& run) {
       target.require_room(job);
       InstrumentedDevice* device = target.device_for(job);
       if (device != nullptr && (run.group.empty() || job.side)) {
-        device->hold_speed();  // the first call learns the speed, while a new device still has it
+        device->hold_speed(job.method);  // the first call learns the speed, while a new device still has it
       }
       if (device != nullptr && run.group.empty() && index + kMostInGroup > run.foreseen) {
         build_ahead(run, index);

@@ -115,7 +115,7 @@ class Tuner {
     if (candidates_.size() == 1 && !workload_.doubled(candidates_.front().tuning)) {
       return candidates_.front().tuning;
     }
-    device_.hold_speed();
+    device_.hold_speed(job_.method);
     candidates_.remove_if([&](Candidate& candidate) {
       const bool runs = attempt([&] { calibrate(candidate); });
       runs ? set_aside(candidate) : candidate.release();

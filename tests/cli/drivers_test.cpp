@@ -32,6 +32,7 @@ std::vector<Target> targets() {
 class Driver : public Measuring, public testing::WithParamInterface<Target> {
  protected:
   void SetUp() override { REQUIRE_INSTALLED(environment_); }
+  const Environment& environment() const { return environment_; }
   Measured run(const std::string& line) const { return once(line, environment_); }
 
  private:
@@ -40,7 +41,10 @@ class Driver : public Measuring, public testing::WithParamInterface<Target> {
 
 TEST_P(Driver, RunsSaxpyAndFmaFlops) {
   expect_verified(run("saxpy --in-flight 4 --memory device,host,host-cached -n 1,70001"), 3 * 3 * 2 + 1 + 2);
-  expect_verified(run("fma-flops --type f32 -n 1009 --iters 100 --chunk-iters 64"), 1);
+  // Two samples, so that the kernel that holds the clock up runs too.
+  expect_verified(
+      measure("fma-flops --type f32 -n 1009 --iters 100 --chunk-iters 64 --runs 2 --warmup 0", environment()),
+      1);
 }
 
 TEST_P(Driver, RunsEveryPeakThatItSupports) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "cases/job.h"
 #include "gpu/device.h"
 #include "measure/instruments/clock_check.h"
 #include "measure/instruments/clock_holder.h"
@@ -29,10 +30,10 @@ class InstrumentedDevice : public gpu::Device {
   /// The core that launches are timed from, once it has been chosen.
   std::optional<int>& launch_core() { return launch_core_; }
 
-  /// To be called before anything is timed. Returns ClockHolder::speed(). A software device has no clock of
-  /// its own to hold.
-  double hold_speed() {
-    if (adapter().is_software()) {
+  /// To be called before anything is timed. Returns ClockHolder::speed(). A software device has no clock to
+  /// hold, and a run that only checks the output need not wait for one.
+  double hold_speed(const cases::Method& method) {
+    if (adapter().is_software() || method.only_checks_output()) {
       return 1;
     }
     if (!clock_holder_) {
