@@ -87,8 +87,7 @@ Destinations::Destinations(const std::vector<Format>& formats, const OutputOptio
     const std::string format = format_of(formats, output);
     const std::filesystem::path path = output_path(output);
     const auto is_among = [&](const Paths& others) {
-      return std::any_of(others.begin(), others.end(),
-                         [&](const auto& other) { return same_file(path, other); });
+      return std::ranges::any_of(others, [&](const auto& other) { return same_file(path, other); });
     };
     if (is_among(protected_files)) {
       throw UsageError("will not write \"" + path.string() +

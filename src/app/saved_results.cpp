@@ -35,7 +35,7 @@ std::vector<results::Record> load(const Paths& files, const std::vector<std::str
     records.push_back(started[records.size()].get());
   }
   const auto is_empty = [](const results::Record& record) { return record.rows.empty(); };
-  if (!filters.empty() && std::all_of(records.begin(), records.end(), is_empty)) {
+  if (!filters.empty() && std::ranges::all_of(records, is_empty)) {
     throw UsageError("--filter " + join(filters) + " matches no case in these files");
   }
   results::pair_ids(records);

@@ -136,8 +136,7 @@ void take_input(Case& c, const Settings& settings, std::vector<Element>& types) 
 
 void require_one_output(const std::vector<Case>& cases) {
   const Case& first = cases.front();
-  if (std::any_of(cases.begin(), cases.end(),
-                  [&](const Case& c) { return c.type != first.type || c.n != first.n; })) {
+  if (std::ranges::any_of(cases, [&](const Case& c) { return c.type != first.type || c.n != first.n; })) {
     throw UsageError("dump saves one output; choose one --type, and one --size or an --input");
   }
 }
@@ -176,13 +175,13 @@ std::vector<Case> cases_of(const Benchmark& benchmark, const Settings& settings)
     for (const Parameter& parameter : variant->parameters) {
       multiply_by_parameter(cases, parameter, parameters);
     }
-    std::copy_if(cases.begin(), cases.end(), std::back_inserter(all),
-                 [&](const Case& c) { return variant->exists == nullptr || variant->exists(c); });
+    std::ranges::copy_if(cases, std::back_inserter(all),
+                         [&](const Case& c) { return variant->exists == nullptr || variant->exists(c); });
   }
   if (all.empty()) {
     throw UsageError("no case has that type together with those options");
   }
-  if (settings.has("size") && std::none_of(all.begin(), all.end(), std::mem_fn(&Case::n))) {
+  if (settings.has("size") && std::ranges::none_of(all, [](const Case& c) { return c.n.has_value(); })) {
     throw UsageError("the variant " + variants.front()->name + " has no size");
   }
   limit_cases(all.size());

@@ -129,7 +129,9 @@ Scenario::Entry read_entry(const Json& object, const Settings& defaults, const s
     throw UsageError("the key \"benchmark\" is missing");
   }
   Scenario::Entry entry{
-      benchmark, read_settings(object, options_of(*benchmark), {"benchmark"}, benchmark->size_alias), place};
+      .benchmark = benchmark,
+      .settings = read_settings(object, options_of(*benchmark), {"benchmark"}, benchmark->size_alias),
+      .place = place};
   for (const auto& [name, values] : defaults.values) {
     const bool displaced = (entry.settings.has("input") && (name == "size" || name == "seed")) ||
                            (entry.settings.has("runs") && name == "max-time");

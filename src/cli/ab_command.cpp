@@ -119,8 +119,7 @@ ExitCode ab(const Measuring& measuring, const Settings& both) {
 
 std::string example_of(const Measuring& measuring) {
   const auto takes = [&](const std::string& name) {
-    return std::any_of(measuring.options.begin(), measuring.options.end(),
-                       [&](const Option& o) { return o.name == name; });
+    return std::ranges::any_of(measuring.options, [&](const Option& o) { return o.name == name; });
   };
   return "vkbench ab " + measuring.name +
          (takes("shader") ? " --shader old.comp --shader new.comp"
@@ -131,8 +130,9 @@ std::string example_of(const Measuring& measuring) {
 }  // namespace
 
 Command ab_command() {
-  Command command{"ab", "Compare two shaders, devices or drivers, measured in alternating rounds",
-                  "vkbench ab saxpy --shader old.comp --shader new.comp -o ab.json"};
+  Command command{.name = "ab",
+                  .summary = "Compare two shaders, devices or drivers, measured in alternating rounds",
+                  .example = "vkbench ab saxpy --shader old.comp --shader new.comp -o ab.json"};
   for (const Measuring& measuring : measurings()) {
     command.subcommands.push_back({.name = measuring.name,
                                    .summary = measuring.summary,

@@ -12,7 +12,7 @@ std::string branches(const Command& program) {
   std::string text;
   auto commands = all_commands(program);
   // Backwards, so that a command comes before the one that it is under.
-  std::reverse(commands.begin(), commands.end());
+  std::ranges::reverse(commands);
   for (const auto& [path, command] : commands) {
     std::vector<std::string> names;
     for (const Command& subcommand : command->subcommands) {

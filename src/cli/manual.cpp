@@ -18,14 +18,14 @@ std::vector<std::pair<std::string, const Command*>> all_commands(const Command& 
 
 Command manual_command(const Command& program) {
   return {
-      "manual",
-      "Print the man page, or completions for bash or zsh",
-      "vkbench manual | man -l -",
-      {{.name = "what",
-        .kind = Option::Kind::kArgument,
-        .value_name = "man|bash|zsh",
-        .help = "What to print; default man"}},
-      [&program](const Settings& settings) {
+      .name = "manual",
+      .summary = "Print the man page, or completions for bash or zsh",
+      .example = "vkbench manual | man -l -",
+      .options = {{.name = "what",
+                   .kind = Option::Kind::kArgument,
+                   .value_name = "man|bash|zsh",
+                   .help = "What to print; default man"}},
+      .run = [&program](const Settings& settings) {
         const std::string what =
             parse_choice("manual", settings.one("what").value_or("man"), {"man", "bash", "zsh"});
         std::cout << (what == "man" ? man_page : what == "bash" ? bash_completion : zsh_completion)(program);

@@ -61,7 +61,7 @@ double error_within(const Row& row) {
 double repeat_deviation(std::vector<double> costs) {
   // The slowest may have been disturbed. Without it, five normal values have 0.82 of their deviation.
   constexpr double kShareLeft = 0.82;
-  costs.erase(std::max_element(costs.begin(), costs.end()));
+  costs.erase(std::ranges::max_element(costs));
   return deviation_of(costs) / kShareLeft;
 }
 

@@ -29,15 +29,15 @@ Row representative(std::vector<Judged> measurements) {
   const auto at_worst = [](const Judged& each) {
     return each.change ? each.change->interval.high : HUGE_VAL;
   };
-  std::sort(measurements.begin(), measurements.end(),
-            [&](const Judged& a, const Judged& b) { return at_worst(a) < at_worst(b); });
+  std::ranges::sort(measurements,
+                    [&](const Judged& a, const Judged& b) { return at_worst(a) < at_worst(b); });
   const bool all_ran = measurements.back().change.has_value();
   Row row = (all_ran ? measurements.at(1) : measurements.back()).row;
   row.details["measurements"] = std::int64_t{std::ssize(measurements)};
   if (all_ran && measurements.size() == kMostMeasurements) {
     std::vector<double> costs(measurements.size());
-    std::transform(measurements.begin(), measurements.end(), costs.begin(),
-                   [](const Judged& each) { return std::log1p(each.change.value().estimate); });
+    std::ranges::transform(measurements, costs.begin(),
+                           [](const Judged& each) { return std::log1p(each.change.value().estimate); });
     row.details[results::kRepeatDeviation] = repeat_deviation(costs);
   }
   return row;
@@ -54,12 +54,12 @@ std::map<std::string, std::optional<Change>> changes(const Verdict& verdict) {
 using Pair = std::array<Row, 2>;
 
 Pair representative(std::vector<Pair> measurements) {
-  const auto broken = std::find_if(measurements.begin(), measurements.end(),
-                                   [](const Pair& pair) { return !pair[0].seconds || !pair[1].seconds; });
+  const auto broken = std::ranges::find_if(
+      measurements, [](const Pair& pair) { return !pair[0].seconds || !pair[1].seconds; });
   if (broken != measurements.end()) {
     return *broken;
   }
-  std::sort(measurements.begin(), measurements.end(), [](const Pair& a, const Pair& b) {
+  std::ranges::sort(measurements, [](const Pair& a, const Pair& b) {
     return a[1].rate() / a[0].rate() < b[1].rate() / b[0].rate();
   });
   Pair pair = measurements[measurements.size() / 2];
@@ -68,7 +68,7 @@ Pair representative(std::vector<Pair> measurements) {
 }
 
 Row& row_of(Record& record, const std::string& id) {
-  return *std::find_if(record.rows.begin(), record.rows.end(), [&](const Row& row) { return row.id == id; });
+  return *std::ranges::find_if(record.rows, [&](const Row& row) { return row.id == id; });
 }
 
 void in_stages(const std::function<std::set<std::string>()>& suspects, const Remeasure& remeasure,
@@ -91,7 +91,8 @@ void remeasure_suspects(Record& run, const std::vector<Record>& baseline, const 
   std::map<std::string, std::vector<Judged>> measurements;
   std::map<std::string, std::optional<Change>> before;  // at the start of the stage
   const auto take = [&](const std::vector<Record>& fresh) {
-    const Record repeat{run.tool, run.run, run.host, run.device, fresh.front().rows};
+    const Record repeat{
+        .tool = run.tool, .run = run.run, .host = run.host, .device = run.device, .rows = fresh.front().rows};
 
     const auto now = changes(judge(repeat, baseline, rules));
     for (const Row& again : repeat.rows) {

@@ -58,8 +58,7 @@ class Judge {
   Judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules)
       : run_(run), rules_(rules), thresholds_(run.run.thresholds) {
     thresholds_.insert(thresholds_.end(), rules.thresholds.begin(), rules.thresholds.end());
-    std::stable_partition(thresholds_.begin(), thresholds_.end(),
-                          [](const results::Threshold& t) { return t.pattern == "*"; });
+    std::ranges::stable_partition(thresholds_, [](const results::Threshold& t) { return t.pattern == "*"; });
     for (const Record& record : baseline) {
       for (const Row& row : record.rows) {
         if (row.seconds) {
@@ -259,7 +258,7 @@ Decision decide(const Verdict& verdict) {
 Verdict judge(const Record& run, const std::vector<Record>& baseline, const GateRules& rules) {
   Verdict verdict{
       .title = run.title(), .decision = Decision::kUndecided, .baseline_runs = count_runs(baseline)};
-  const auto foreign = std::find_if(baseline.begin(), baseline.end(), [&](const Record& old) {
+  const auto foreign = std::ranges::find_if(baseline, [&](const Record& old) {
     return !rules.any_device && results::device_key(old.device) != results::device_key(run.device);
   });
   if (baseline.empty() || foreign != baseline.end()) {
@@ -275,11 +274,12 @@ Verdict judge(const Record& run, const std::vector<Record>& baseline, const Gate
   if (!run.run.complete) {
     verdict.problems.emplace_back("The run is incomplete.");
   }
-  if (std::any_of(baseline.begin(), baseline.end(), [](const Record& old) { return !old.run.complete; })) {
+  if (std::ranges::any_of(baseline, [](const Record& old) { return !old.run.complete; })) {
     verdict.problems.emplace_back("A run of the baseline is incomplete; replace it.");
   }
-  if (std::none_of(verdict.cases.begin(), verdict.cases.end(),
-                   [](const CaseVerdict& each) { return each.gated && each.rate && each.baseline_rate; })) {
+  if (std::ranges::none_of(verdict.cases, [](const CaseVerdict& each) {
+        return each.gated && each.rate && each.baseline_rate;
+      })) {
     verdict.problems.emplace_back("The run and the baseline have no gated case in common.");
   }
   if (!lower_case(driver_name(run)).contains(lower_case(rules.expected_driver))) {

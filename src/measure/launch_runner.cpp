@@ -12,7 +12,8 @@ namespace {
 std::optional<int> choose_core(gpu::Device& device) {
   const gpu::Buffer mark(device, sizeof(std::uint32_t));
   const gpu::Commands commands(device, device.queue(), [&](gpu::Commands& c) {
-    c.run(gpu::Operation{{{"common/empty"}, 1, std::uint32_t{0}, {&mark}}});
+    c.run(gpu::Operation{
+        {.kernel = {"common/empty"}, .groups = 1, .constants = std::uint32_t{0}, .buffers = {&mark}}});
   });
   return quickest_core(allowed_cores(), [&] { return device.run(commands, true); });
 }

@@ -160,7 +160,7 @@ void Measurement::take_round() {
 void Measurement::check_against_wall(double seconds) const {
   constexpr std::size_t kEnoughSamples = 6;
   constexpr double kWakeUp = 0.005;
-  const double quickest = *std::min_element(walls_.begin(), walls_.end());
+  const double quickest = *std::ranges::min_element(walls_);
   if (runner_->uses_timestamps() && walls_.size() >= kEnoughSamples &&
       quickest > 2 * seconds + 4 * device_->clock().submission_cost + kWakeUp) {
     throw BadTimestamp(disagreement(seconds, quickest));

@@ -43,7 +43,7 @@ void describe_kernels(gpu::Device& device, const gpu::Operation& operation, cons
     }
     if (options.disassembly_folder && !report.disassembly.empty()) {
       std::string file = fmt::format("{}.{}.txt", row.id, name);
-      std::replace(file.begin(), file.end(), '/', '_');
+      std::ranges::replace(file, '/', '_');
       write_file(*options.disassembly_folder / file, report.disassembly);
     }
   }
@@ -64,8 +64,7 @@ std::vector<results::Phase> time_phases(InstrumentedDevice& device, const cases:
   std::vector<results::Phase> phases;
   for (std::size_t i = 0; i < times.size(); ++i) {
     const std::string& name = operation[i].phase;
-    const auto found =
-        std::find_if(phases.begin(), phases.end(), [&](const auto& p) { return p.name == name; });
+    const auto found = std::ranges::find_if(phases, [&](const auto& p) { return p.name == name; });
     (found != phases.end() ? *found : phases.emplace_back(results::Phase{name})).seconds +=
         results::median(times[i]);
   }
@@ -100,8 +99,9 @@ std::vector<results::Moment> sustain(Runner& runner, std::uint64_t work, double 
       stop_if_interrupted();
       total += runner.sample().seconds;
     }
-    series.push_back(
-        {clock.seconds(), static_cast<double>(work) / (total / static_cast<double>(samples)), temperature()});
+    series.push_back({.elapsed = clock.seconds(),
+                      .rate = static_cast<double>(work) / (total / static_cast<double>(samples)),
+                      .temperature = temperature()});
   }
   return series;
 }

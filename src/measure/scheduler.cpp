@@ -63,7 +63,7 @@ struct Scheduler::State {
              other.rounds() + (other.wants_round() && job.side == 0 ? 1 : 0) > active.measurement->rounds();
     };
     return active.measurement->wants_round() ||
-           (job.side && !job.method.runs && std::any_of(group.begin(), group.end(), needs_more));
+           (job.side && !job.method.runs && std::ranges::any_of(group, needs_more));
   }
 };
 
@@ -79,17 +79,14 @@ Scheduler::Scheduler(const std::vector<gpu::Adapter>& adapters, const gpu::Devic
 }
 
 bool Scheduler::fits(const Job& job) const {
-  return std::all_of(targets_.begin(), targets_.end(),
-                     [&](const Target& target) { return target.fits(job); });
+  return std::ranges::all_of(targets_, [&](const Target& target) { return target.fits(job); });
 }
 
-bool Scheduler::abandoned() const {
-  return std::any_of(targets_.begin(), targets_.end(), std::mem_fn(&Target::abandoned));
-}
+bool Scheduler::abandoned() const { return std::ranges::any_of(targets_, std::mem_fn(&Target::abandoned)); }
 
 void Scheduler::run(const cases::Jobs& jobs, const Observer& observer) {
-  State run{jobs, observer, std::deque<std::size_t>(jobs.size())};
-  std::iota(run.waiting.begin(), run.waiting.end(), 0);
+  State run{.jobs = jobs, .observer = observer, .waiting = std::deque<std::size_t>(jobs.size())};
+  std::ranges::iota(run.waiting, 0);
   try {
     while (!run.waiting.empty() && !run.hung) {
       rest(run.done() == 0 ? 0 : jobs[run.waiting.front()].method.cooldown);

@@ -1,5 +1,6 @@
 #include "measure/submission_runner.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "measure/interrupt.h"
@@ -74,7 +75,7 @@ std::vector<SubmissionRunner::Slice> SubmissionRunner::cut(const std::vector<dou
 std::vector<double> SubmissionRunner::time_dispatches() {
   if (!stopwatch_) {
     std::vector<double> times = time_each_dispatch();
-    std::for_each(times.begin(), times.end(), [&](double& time) { time /= repeats_; });
+    std::ranges::for_each(times, [&](double& time) { time /= repeats_; });
     return times;
   }
   prepare();

@@ -79,7 +79,7 @@ bool can_reuse(gpu::Device& device, const Job& job, Workload& workload) {
     const bool agrees = job.what.pinned(item.first).value_or(item.second) == item.second;
     return agrees && (parameter != nullptr ? parameter->allows(item.second) : item.second > 0);
   };
-  if (!std::all_of(earlier.begin(), earlier.end(), is_allowed)) {
+  if (!std::ranges::all_of(earlier, is_allowed)) {
     return false;
   }
   try {
@@ -211,8 +211,8 @@ class Tuner {
   }
 
   const Candidate& best() const {
-    return *std::max_element(candidates_.begin(), candidates_.end(),
-                             [](const Candidate& a, const Candidate& b) { return a.rate() < b.rate(); });
+    return *std::ranges::max_element(
+        candidates_, [](const Candidate& a, const Candidate& b) { return a.rate() < b.rate(); });
   }
 
   InstrumentedDevice& device_;

@@ -39,12 +39,10 @@ Panels panels(const std::vector<results::Curves>& runs, Grouping grouping) {
       for (const std::string& parameter : results::assignments(row.params)) {
         label += " " + parameter;
       }
-      label += std::all_of(series.rows.begin(), series.rows.end(), std::mem_fn(&Row::verified))
-                   ? ""
-                   : ", unverified";
+      label += std::ranges::all_of(series.rows, std::mem_fn(&Row::verified)) ? "" : ", unverified";
       const std::string title =
           row.benchmark + " " + row.type + (grouping == Grouping::kByVariant ? " " + row.variant : "");
-      all[{title, row.metric.unit}].push_back({run, label, &series});
+      all[{title, row.metric.unit}].push_back({.run = run, .name = label, .series = &series});
     }
   }
   return all;
@@ -153,8 +151,7 @@ Figure size_charts(const std::vector<results::Curves>& runs) {
   std::string figures;
   for (Panels::value_type& panel : panels(runs, Grouping::kByType)) {
     std::erase_if(panel.second, [](const Curve& curve) { return !curve.series->largest().n; });
-    if (std::any_of(panel.second.begin(), panel.second.end(),
-                    [](const Curve& c) { return c.series->rows.size() > 1; })) {
+    if (std::ranges::any_of(panel.second, [](const Curve& c) { return c.series->rows.size() > 1; })) {
       figures += chart(panel, runs.size() > 1);
     }
   }

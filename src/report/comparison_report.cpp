@@ -78,8 +78,9 @@ Entry headline_entry(const Series* series, const Series* reference, const RateSc
   const Row& row = series->largest();
   const bool unlike = reference != nullptr && Comparison::Case{&row, {&reference->largest(), &row}}.unlike(1);
   const bool fair = reference != nullptr && is_at_full_speed(*series) && is_at_full_speed(*reference);
-  return {marks(row, series->headline_caveats(), unlike) + scale.figure(series->headline_rate()),
-          fair ? ratio_text(series->headline_rate() / reference->headline_rate()) : "", size_text(row.n)};
+  return {.rate = marks(row, series->headline_caveats(), unlike) + scale.figure(series->headline_rate()),
+          .ratio = fair ? ratio_text(series->headline_rate() / reference->headline_rate()) : "",
+          .extra = size_text(row.n)};
 }
 
 Table headline(const Comparison& comparison, const Group& group) {
@@ -114,15 +115,16 @@ Entry case_entry(const Comparison::Case& each, std::size_t run, const results::C
   const results::Caveats caveats = curves.series().at(series_name(*row)).caveats(*row);
   const auto ratio = each.ratio(run);
   const auto share = curves.share(*row);
-  return {marks(*row, caveats, each.unlike(run)) + scale.figure(row->rate()), ratio ? ratio_text(*ratio) : "",
-          share ? fmt::format("{:.0f}%", *share * 100) : ""};
+  return {.rate = marks(*row, caveats, each.unlike(run)) + scale.figure(row->rate()),
+          .ratio = ratio ? ratio_text(*ratio) : "",
+          .extra = share ? fmt::format("{:.0f}%", *share * 100) : ""};
 }
 
 Table cases(const Comparison& comparison, const Comparison::Benchmark& benchmark, const Group& group) {
   Table table = side_by_side(group, "share");
   for (const Comparison::Case& each : benchmark.cases) {
-    const auto measured = std::find_if(each.rows.begin(), each.rows.end(),
-                                       [](const Row* row) { return row != nullptr && row->seconds; });
+    const auto measured =
+        std::ranges::find_if(each.rows, [](const Row* row) { return row != nullptr && row->seconds; });
     const RateScale scale = measured == each.rows.end()
                                 ? RateScale(0, "")
                                 : RateScale((*measured)->rate(), (*measured)->metric.unit);

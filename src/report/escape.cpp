@@ -14,8 +14,8 @@ bool among(char c, std::string_view set) { return set.contains(c); }
 
 std::string printable(std::string_view text) {
   std::string line(text);
-  std::replace_if(line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  const bool ascii = std::all_of(line.begin(), line.end(), [](unsigned char c) { return c < 0x80; });
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  const bool ascii = std::ranges::all_of(line, [](unsigned char c) { return c < 0x80; });
   return ascii ? line : results::valid_utf8(line);
 }
 

@@ -96,9 +96,9 @@ std::vector<Block> figures(const std::vector<results::Curves>& runs) {
 /// The figures go between a document's introduction and its first heading.
 std::string page(Document document, const std::vector<Block>& inserted) {
   auto& blocks = document.blocks;
-  blocks.insert(std::find_if(blocks.begin(), blocks.end(),
-                             [](const Block& b) { return std::holds_alternative<Heading>(b); }),
-                inserted.begin(), inserted.end());
+  blocks.insert(
+      std::ranges::find_if(blocks, [](const Block& b) { return std::holds_alternative<Heading>(b); }),
+      inserted.begin(), inserted.end());
   std::string html = kHead + element("title", document.title) + "\n" + element("h1", document.title) + "\n";
   for (const Block& block : blocks) {
     html += std::visit([](const auto& held) { return markup(held); }, block) + "\n";

@@ -27,9 +27,10 @@ std::string interval_text(const results::Seconds& seconds) {
 }
 
 Table::Line line_for(const Row& row, const results::RunInfo& run) {
-  Table::Line line{{row.variant, row.type, size_text(row.n), join(results::assignments(row.params), " ")},
-                   remarks(row),
-                   row.status == results::Status::kFailed || row.status == results::Status::kWrong};
+  Table::Line line{
+      .cells = {row.variant, row.type, size_text(row.n), join(results::assignments(row.params), " ")},
+      .note = remarks(row),
+      .alarming = row.status == results::Status::kFailed || row.status == results::Status::kWrong};
   if (row.seconds) {
     const RateScale scale(row.rate(), row.metric.unit);
     line.cells.insert(line.cells.end(),

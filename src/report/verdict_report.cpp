@@ -44,9 +44,10 @@ std::string interval_text(const gate::Change& change) {
 }
 
 Table::Line line_for(const CaseVerdict& each) {
-  Table::Line line{{each.id, to_string(each.finding), each.rate ? rate_text(*each.rate, each.unit) : ""},
-                   notes(each),
-                   each.blocks()};
+  Table::Line line{
+      .cells = {each.id, to_string(each.finding), each.rate ? rate_text(*each.rate, each.unit) : ""},
+      .note = notes(each),
+      .alarming = each.blocks()};
   if (each.change) {
     line.cells.insert(line.cells.end(), {change_text(each.change->estimate), interval_text(*each.change),
                                          fmt::format("{:g}%", each.threshold * 100)});

@@ -15,8 +15,7 @@ std::string device_key(const std::optional<Device>& device) {
     return "cpu";
   }
   std::string name = lower_case(device->name);
-  std::replace_if(
-      name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, ' ');
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, ' ');
   std::string key;
   for (const std::string& word : split(name, ' ')) {
     if (!word.empty() && !word.contains('.')) {

@@ -199,8 +199,9 @@ void read_measurement(const Node& node, Row& row) {
   const Node sustained = node["sustained"];
   for (const Node& moment : sustained.elements()) {
     const Node degrees = moment["temperature"];
-    row.sustained.push_back({moment["elapsed"].time(), moment["rate"].number(),
-                             degrees ? std::optional(degrees.number()) : std::nullopt});
+    row.sustained.push_back({.elapsed = moment["elapsed"].time(),
+                             .rate = moment["rate"].number(),
+                             .temperature = degrees ? std::optional(degrees.number()) : std::nullopt});
   }
 }
 
@@ -299,11 +300,15 @@ Record read_document(const Json& json) {
   const Node tool = root["tool"];
   const Node host = root["host"];
   const Node results = root["results"];
-  Record record{.tool = {tool["version"].text(), tool["commit"].text(), tool["glslang"].text(),
-                         tool["compiler"].text()},
+  Record record{.tool = {.version = tool["version"].text(),
+                         .commit = tool["commit"].text(),
+                         .glslang = tool["glslang"].text(),
+                         .compiler = tool["compiler"].text()},
                 .run = read_run(root["run"]),
-                .host = {host["os"].text(), host["cpu"].text(), host["threads"].whole<unsigned>(),
-                         host["model"].text()},
+                .host = {.os = host["os"].text(),
+                         .cpu = host["cpu"].text(),
+                         .threads = host["threads"].whole<unsigned>(),
+                         .model = host["model"].text()},
                 .device = root["device"] ? std::optional(read_device(root["device"])) : std::nullopt};
   if (results.json().size() > kMostCases) {
     results.refuse(fmt::format("has {} cases, over the limit of {}", results.json().size(), kMostCases));

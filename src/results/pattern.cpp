@@ -35,7 +35,7 @@ bool matches_whole(std::string_view pattern, std::string_view text) {
 /// Lower case, with a slash on both sides of every part.
 std::string delimited(std::string_view text) {
   std::string parts = lower_case(trim(text));
-  std::replace(parts.begin(), parts.end(), ',', '/');
+  std::ranges::replace(parts, ',', '/');
   return (parts.starts_with('/') ? "" : "/") + parts + (parts.ends_with('/') ? "" : "/");
 }
 

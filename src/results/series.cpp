@@ -34,7 +34,7 @@ Caveats Series::headline_caveats() const {
 Caveats Series::caveats(const Row& row) const {
   const double time = row.seconds.value().median;
   // Where four times the work takes less than twice the time, the fixed cost dominates.
-  const bool flat = std::any_of(rows.begin(), rows.end(), [&](const Row* other) {
+  const bool flat = std::ranges::any_of(rows, [&](const Row* other) {
     return row.n && other->n && *other->n / 4 >= *row.n && other->seconds->median < 2 * time;
   });
   return {.launch_bound = !row.on_cpu() && row.metric.time_of.empty() && (flat || time < kLaunchSeconds),
@@ -58,7 +58,7 @@ Curves::Curves(const Record& record) : record_(&record) {
     }
   }
   for (auto& [name, series] : series_) {
-    std::sort(series.rows.begin(), series.rows.end(), [](const Row* a, const Row* b) { return a->n < b->n; });
+    std::ranges::sort(series.rows, [](const Row* a, const Row* b) { return a->n < b->n; });
     const std::string ceiling = ceiling_name(series.largest());
     if (!ceiling.empty() && !series.largest().has_user_shader() && !series.headline_caveats().cached) {
       ceilings_[ceiling] = std::max(ceilings_[ceiling], series.largest().rate());
@@ -88,8 +88,8 @@ std::vector<Crossover> Curves::crossovers() const {
   for (auto& [name, sizes] : races) {
     std::erase_if(sizes, [](const auto& size) { return std::isinf(size.second.cpu + size.second.device); });
     if (!sizes.empty()) {
-      Crossover& crossover =
-          found.emplace_back(Crossover{name, {}, sizes.begin()->first, sizes.rbegin()->first});
+      Crossover& crossover = found.emplace_back(Crossover{
+          .name = name, .n = {}, .smallest = sizes.begin()->first, .largest = sizes.rbegin()->first});
       for (auto size = sizes.rbegin(); size != sizes.rend() && size->second.device < size->second.cpu;
            ++size) {
         crossover.n = size->first;

@@ -34,7 +34,7 @@ double median(std::vector<double> values) {
 
 std::vector<double> round_medians(const Rounds& rounds) {
   std::vector<double> medians(rounds.size());
-  std::transform(rounds.begin(), rounds.end(), medians.begin(), median);
+  std::ranges::transform(rounds, medians.begin(), median);
   return medians;
 }
 
@@ -43,12 +43,12 @@ Seconds summarize(const Rounds& rounds, double timer_step) {
   for (const auto& round : rounds) {
     all.insert(all.end(), round.begin(), round.end());
   }
-  const auto [min, max] = std::minmax_element(all.begin(), all.end());
+  const auto [min, max] = std::ranges::minmax_element(all);
   const double mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
   Seconds seconds{.median = median(all), .mean = std::clamp(mean, *min, *max), .min = *min, .max = *max};
   if (rounds.size() >= kRoundsForInterval) {
     std::vector<double> medians = round_medians(rounds);
-    std::sort(medians.begin(), medians.end());
+    std::ranges::sort(medians);
     const std::size_t dropped = droppable(medians.size());
     seconds.interval = {.low = std::max(0.0, std::min(medians[dropped], seconds.median - timer_step)),
                         .high = std::max(medians[medians.size() - 1 - dropped], seconds.median + timer_step)};
@@ -65,8 +65,8 @@ std::optional<double> drift(const Rounds& rounds, double timer_step) {
   const std::vector<double> medians = round_medians(rounds);
   const std::vector<double> early(medians.begin(), medians.begin() + third);
   const std::vector<double> late(medians.end() - third, medians.end());
-  const auto [early_min, early_max] = std::minmax_element(early.begin(), early.end());
-  const auto [late_min, late_max] = std::minmax_element(late.begin(), late.end());
+  const auto [early_min, early_max] = std::ranges::minmax_element(early);
+  const auto [late_min, late_max] = std::ranges::minmax_element(late);
   const bool apart = *late_min > *early_max + timer_step || *early_min > *late_max + timer_step;
   const double change = median(late) / median(early) - 1;
   return apart && std::abs(change) > 0.02 ? std::optional(change) : std::nullopt;

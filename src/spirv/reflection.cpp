@@ -228,9 +228,10 @@ class Reflector : public spirv_cross::Compiler {
     for (std::uint32_t i = 0; i < type.columns * type.vecsize; ++i) {
       const std::uint32_t column = i / type.vecsize;
       const std::uint32_t row = i % type.vecsize;
-      fields.push_back({place.name + (type.columns > 1 ? "[" + std::to_string(column) + "]" : "") +
-                            (type.vecsize > 1 ? std::string{'.', "xyzw"[row]} : ""),
-                        place.offset + column * column_step + row * row_step, scalar});
+      fields.push_back({.name = place.name + (type.columns > 1 ? "[" + std::to_string(column) + "]" : "") +
+                                (type.vecsize > 1 ? std::string{'.', "xyzw"[row]} : ""),
+                        .offset = place.offset + column * column_step + row * row_step,
+                        .type = scalar});
     }
   }
 

@@ -13,7 +13,7 @@ namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -29,8 +29,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  std::transform(lower.begin(), lower.end(), lower.begin(),
-                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   return lower;
 }
 
@@ -56,7 +56,7 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 std::string suggest(std::string_view word, const std::vector<std::string>& valid) {
   const std::string typed = lower_case(word);
-  const auto nearest = std::min_element(valid.begin(), valid.end(), [&](const auto& a, const auto& b) {
+  const auto nearest = std::ranges::min_element(valid, [&](const auto& a, const auto& b) {
     return edit_distance(typed, lower_case(a)) < edit_distance(typed, lower_case(b));
   });
   if (nearest != valid.end() && edit_distance(typed, lower_case(*nearest)) <= (nearest->size() + 1) / 2) {

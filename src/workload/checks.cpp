@@ -138,8 +138,7 @@ Mismatch check_equal(const Source<T>& expected, const Reader<T>& output) {
 Mismatch check_written(const Reader<std::uint32_t>& output) {
   Mismatch mismatch;
   output([&](std::uint64_t first, std::span<const std::uint32_t> words) {
-    if (const auto found = std::find(words.begin(), words.end(), kPoison);
-        !mismatch && found != words.end()) {
+    if (const auto found = std::ranges::find(words, kPoison); !mismatch && found != words.end()) {
       mismatch = fmt::format("index {} was not written", first + (found - words.begin()));
     }
   });

@@ -38,7 +38,7 @@ void require_parallel_algorithms() {
 void for_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
   constexpr std::size_t kRange = 1U << 16U;
   std::vector<std::size_t> ranges(divide_up(count, kRange));
-  std::iota(ranges.begin(), ranges.end(), 0);
+  std::ranges::iota(ranges, 0);
   with_policy(ranges.size() > 1, [&](const auto&... policy) {
     std::for_each(policy..., ranges.begin(), ranges.end(),
                   [&](std::size_t range) { body(range * kRange, std::min(count, (range + 1) * kRange)); });

@@ -26,7 +26,8 @@ gpu::Kernel Lanes::kernel(Plan& plan, const std::string& shader, std::uint32_t l
     throw Unsupported(fmt::format("a local_size of {} is less than {} lanes", local_size, lanes));
   }
   constants.insert(constants.begin(), lanes);
-  gpu::Kernel kernel{shader, local_size, constants, shared_bytes};
+  gpu::Kernel kernel{
+      .shader = shader, .local_size = local_size, .constants = constants, .shared_bytes = shared_bytes};
   if (lanes == native_) {
     kernel.shader += "." + gpu::subgroup_operation_names(operation_);
     kernel.subgroup_operations = operation_;

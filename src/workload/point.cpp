@@ -25,8 +25,8 @@ results::Value in_id(std::string text) {
     return whole;
   }
   std::erase(text, ' ');
-  std::replace(text.begin(), text.end(), '/', ':');
-  std::replace(text.begin(), text.end(), ',', ';');
+  std::ranges::replace(text, '/', ':');
+  std::ranges::replace(text, ',', ';');
   return text;
 }
 

@@ -73,7 +73,7 @@ std::string shader_name(const Settings& settings, const std::filesystem::path& f
   const std::filesystem::path stem = file.stem();
   std::string name =
       settings.one("name").value_or((stem.extension() == ".comp" ? stem.stem() : stem).string());
-  std::replace_if(name.begin(), name.end(), [](char c) { return c == '/' || c == ',' || c == ' '; }, '_');
+  std::ranges::replace_if(name, [](char c) { return c == '/' || c == ',' || c == ' '; }, '_');
   return name;
 }
 

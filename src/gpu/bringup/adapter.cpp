@@ -115,12 +115,10 @@ std::vector<std::uint32_t> Adapter::compute_families() const {
   // A desktop card's compute-only queues have cheaper barriers and submissions. A phone's may run at low
   // priority.
   if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) {
-    std::stable_partition(indices.begin(), indices.end(), [&](std::uint32_t i) {
-      return (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0;
-    });
+    std::ranges::stable_partition(
+        indices, [&](std::uint32_t i) { return (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0; });
   }
-  std::stable_partition(indices.begin(), indices.end(),
-                        [&](std::uint32_t i) { return families[i].timestampValidBits > 0; });
+  std::ranges::stable_partition(indices, [&](std::uint32_t i) { return families[i].timestampValidBits > 0; });
   return indices;
 }
 

@@ -16,40 +16,63 @@ struct Source {
   std::int32_t structure;
 };
 
-constexpr Source kCore{"", VK_API_VERSION_1_0, kCoreStructure};
-constexpr Source kStorage16{"", VK_API_VERSION_1_1, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
-constexpr Source kStorage8{"VK_KHR_8bit_storage", VK_API_VERSION_1_2,
-                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
-constexpr Source kPointers{"", VK_API_VERSION_1_1,
-                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES};
-constexpr Source kScalar{"VK_EXT_scalar_block_layout", VK_API_VERSION_1_2,
-                         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
-constexpr Source kMaintenance{"VK_KHR_maintenance4", VK_API_VERSION_1_3,
-                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
-constexpr Source kSubgroupTypes{"VK_KHR_shader_subgroup_extended_types", VK_API_VERSION_1_2,
-                                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
-constexpr Source kWideAtomics{"VK_KHR_shader_atomic_int64", VK_API_VERSION_1_2,
-                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
-constexpr Source kFloatAtomics{"VK_EXT_shader_atomic_float", kNotInCore,
-                               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
-constexpr Source kSmallTypes{"VK_KHR_shader_float16_int8", VK_API_VERSION_1_2,
-                             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
-constexpr Source kDot{"VK_KHR_shader_integer_dot_product", VK_API_VERSION_1_3,
-                      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES};
-constexpr Source kMemoryModel{"VK_KHR_vulkan_memory_model", VK_API_VERSION_1_2,
-                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
-constexpr Source kSizeControl{"VK_EXT_subgroup_size_control", VK_API_VERSION_1_3,
-                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
-constexpr Source kStatistics{"VK_KHR_pipeline_executable_properties", kNotInCore,
-                             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
-constexpr Source kClock{"VK_KHR_shader_clock", kNotInCore,
-                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
-constexpr Source kBudget{"VK_EXT_memory_budget", kNotInCore, kNoStructure};
-constexpr Source kPortability{"VK_KHR_portability_subset", kNotInCore, kNoStructure};
+constexpr Source kCore{.extension = "", .core_since = VK_API_VERSION_1_0, .structure = kCoreStructure};
+constexpr Source kStorage16{.extension = "",
+                            .core_since = VK_API_VERSION_1_1,
+                            .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+constexpr Source kStorage8{.extension = "VK_KHR_8bit_storage",
+                           .core_since = VK_API_VERSION_1_2,
+                           .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+constexpr Source kPointers{.extension = "",
+                           .core_since = VK_API_VERSION_1_1,
+                           .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES};
+constexpr Source kScalar{.extension = "VK_EXT_scalar_block_layout",
+                         .core_since = VK_API_VERSION_1_2,
+                         .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
+constexpr Source kMaintenance{.extension = "VK_KHR_maintenance4",
+                              .core_since = VK_API_VERSION_1_3,
+                              .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+constexpr Source kSubgroupTypes{
+    .extension = "VK_KHR_shader_subgroup_extended_types",
+    .core_since = VK_API_VERSION_1_2,
+    .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+constexpr Source kWideAtomics{.extension = "VK_KHR_shader_atomic_int64",
+                              .core_since = VK_API_VERSION_1_2,
+                              .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
+constexpr Source kFloatAtomics{
+    .extension = "VK_EXT_shader_atomic_float",
+    .core_since = kNotInCore,
+    .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+constexpr Source kSmallTypes{.extension = "VK_KHR_shader_float16_int8",
+                             .core_since = VK_API_VERSION_1_2,
+                             .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+constexpr Source kDot{.extension = "VK_KHR_shader_integer_dot_product",
+                      .core_since = VK_API_VERSION_1_3,
+                      .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES};
+constexpr Source kMemoryModel{.extension = "VK_KHR_vulkan_memory_model",
+                              .core_since = VK_API_VERSION_1_2,
+                              .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
+constexpr Source kSizeControl{.extension = "VK_EXT_subgroup_size_control",
+                              .core_since = VK_API_VERSION_1_3,
+                              .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
+constexpr Source kStatistics{
+    .extension = "VK_KHR_pipeline_executable_properties",
+    .core_since = kNotInCore,
+    .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
+constexpr Source kClock{.extension = "VK_KHR_shader_clock",
+                        .core_since = kNotInCore,
+                        .structure = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
+constexpr Source kBudget{
+    .extension = "VK_EXT_memory_budget", .core_since = kNotInCore, .structure = kNoStructure};
+constexpr Source kPortability{
+    .extension = "VK_KHR_portability_subset", .core_since = kNotInCore, .structure = kNoStructure};
 // These are newer than Debian 12's headers, so their structure types are given by number.
-constexpr Source kBfloat16{"VK_KHR_shader_bfloat16", kNotInCore, 1000141000};
-constexpr Source kMatrix{"VK_KHR_cooperative_matrix", kNotInCore, 1000506000};
-constexpr Source kMatrix2{"VK_NV_cooperative_matrix2", kNotInCore, 1000593000};
+constexpr Source kBfloat16{
+    .extension = "VK_KHR_shader_bfloat16", .core_since = kNotInCore, .structure = 1000141000};
+constexpr Source kMatrix{
+    .extension = "VK_KHR_cooperative_matrix", .core_since = kNotInCore, .structure = 1000506000};
+constexpr Source kMatrix2{
+    .extension = "VK_NV_cooperative_matrix2", .core_since = kNotInCore, .structure = 1000593000};
 
 struct Entry {
   const char* name;
@@ -60,41 +83,52 @@ struct Entry {
 const std::map<Feature, Entry>& table() {
   using Core = VkPhysicalDeviceFeatures;
   static const std::map<Feature, Entry> entries{
-      {Feature::kStorage16, {"storageBuffer16BitAccess", kStorage16, 0}},
-      {Feature::kStorage8, {"storageBuffer8BitAccess", kStorage8, 0}},
-      {Feature::kUniform16, {"uniformAndStorageBuffer16BitAccess", kStorage16, 1}},
-      {Feature::kPushConstant16, {"storagePushConstant16", kStorage16, 2}},
-      {Feature::kUniform8, {"uniformAndStorageBuffer8BitAccess", kStorage8, 1}},
-      {Feature::kPushConstant8, {"storagePushConstant8", kStorage8, 2}},
-      {Feature::kVariableBufferPointers, {"variablePointersStorageBuffer", kPointers, 0}},
-      {Feature::kVariablePointers, {"variablePointers", kPointers, 1}},
-      {Feature::kScalarLayout, {"scalarBlockLayout", kScalar, 0}},
-      {Feature::kMaintenance4, {"maintenance4", kMaintenance, 0}},
-      {Feature::kExtendedSubgroupTypes, {"shaderSubgroupExtendedTypes", kSubgroupTypes, 0}},
-      {Feature::kInt64Atomics, {"shaderBufferInt64Atomics", kWideAtomics, 0}},
-      {Feature::kSharedInt64Atomics, {"shaderSharedInt64Atomics", kWideAtomics, 1}},
-      {Feature::kFloatAtomicAdd, {"shaderBufferFloat32AtomicAdd", kFloatAtomics, 1}},
-      {Feature::kSharedFloatAtomicAdd, {"shaderSharedFloat32AtomicAdd", kFloatAtomics, 5}},
-      {Feature::kFloat16, {"shaderFloat16", kSmallTypes, 0}},
-      {Feature::kInt8, {"shaderInt8", kSmallTypes, 1}},
-      {Feature::kInt16, {"shaderInt16", kCore, offsetof(Core, shaderInt16) / sizeof(VkBool32)}},
-      {Feature::kInt64, {"shaderInt64", kCore, offsetof(Core, shaderInt64) / sizeof(VkBool32)}},
-      {Feature::kFloat64, {"shaderFloat64", kCore, offsetof(Core, shaderFloat64) / sizeof(VkBool32)}},
-      {Feature::kBfloat16, {"shaderBFloat16Type", kBfloat16, 0}},
-      {Feature::kBfloat16Matrix, {"shaderBFloat16CooperativeMatrix", kBfloat16, 2}},
-      {Feature::kIntegerDotProduct, {"shaderIntegerDotProduct", kDot, 0}},
-      {Feature::kMemoryModel, {"vulkanMemoryModel", kMemoryModel, 0}},
-      {Feature::kMemoryModelDeviceScope, {"vulkanMemoryModelDeviceScope", kMemoryModel, 1}},
-      {Feature::kMatrix, {"cooperativeMatrix", kMatrix, 0}},
-      {Feature::kMatrixWorkgroupScope, {"cooperativeMatrixWorkgroupScope", kMatrix2, 0}},
-      {Feature::kMatrixFlexibleDimensions, {"cooperativeMatrixFlexibleDimensions", kMatrix2, 1}},
-      {Feature::kMatrixTensorAddressing, {"cooperativeMatrixTensorAddressing", kMatrix2, 5}},
-      {Feature::kSubgroupSizeControl, {"subgroupSizeControl", kSizeControl, 0}},
-      {Feature::kFullSubgroups, {"computeFullSubgroups", kSizeControl, 1}},
-      {Feature::kSubgroupClock, {"shaderSubgroupClock", kClock, 0}},
-      {Feature::kPipelineStatistics, {"pipelineExecutableInfo", kStatistics, 0}},
-      {Feature::kMemoryBudget, {"VK_EXT_memory_budget", kBudget, 0}},
-      {Feature::kPortabilitySubset, {"VK_KHR_portability_subset", kPortability, 0}},
+      {Feature::kStorage16, {.name = "storageBuffer16BitAccess", .source = kStorage16, .flag = 0}},
+      {Feature::kStorage8, {.name = "storageBuffer8BitAccess", .source = kStorage8, .flag = 0}},
+      {Feature::kUniform16, {.name = "uniformAndStorageBuffer16BitAccess", .source = kStorage16, .flag = 1}},
+      {Feature::kPushConstant16, {.name = "storagePushConstant16", .source = kStorage16, .flag = 2}},
+      {Feature::kUniform8, {.name = "uniformAndStorageBuffer8BitAccess", .source = kStorage8, .flag = 1}},
+      {Feature::kPushConstant8, {.name = "storagePushConstant8", .source = kStorage8, .flag = 2}},
+      {Feature::kVariableBufferPointers,
+       {.name = "variablePointersStorageBuffer", .source = kPointers, .flag = 0}},
+      {Feature::kVariablePointers, {.name = "variablePointers", .source = kPointers, .flag = 1}},
+      {Feature::kScalarLayout, {.name = "scalarBlockLayout", .source = kScalar, .flag = 0}},
+      {Feature::kMaintenance4, {.name = "maintenance4", .source = kMaintenance, .flag = 0}},
+      {Feature::kExtendedSubgroupTypes,
+       {.name = "shaderSubgroupExtendedTypes", .source = kSubgroupTypes, .flag = 0}},
+      {Feature::kInt64Atomics, {.name = "shaderBufferInt64Atomics", .source = kWideAtomics, .flag = 0}},
+      {Feature::kSharedInt64Atomics, {.name = "shaderSharedInt64Atomics", .source = kWideAtomics, .flag = 1}},
+      {Feature::kFloatAtomicAdd,
+       {.name = "shaderBufferFloat32AtomicAdd", .source = kFloatAtomics, .flag = 1}},
+      {Feature::kSharedFloatAtomicAdd,
+       {.name = "shaderSharedFloat32AtomicAdd", .source = kFloatAtomics, .flag = 5}},
+      {Feature::kFloat16, {.name = "shaderFloat16", .source = kSmallTypes, .flag = 0}},
+      {Feature::kInt8, {.name = "shaderInt8", .source = kSmallTypes, .flag = 1}},
+      {Feature::kInt16,
+       {.name = "shaderInt16", .source = kCore, .flag = offsetof(Core, shaderInt16) / sizeof(VkBool32)}},
+      {Feature::kInt64,
+       {.name = "shaderInt64", .source = kCore, .flag = offsetof(Core, shaderInt64) / sizeof(VkBool32)}},
+      {Feature::kFloat64,
+       {.name = "shaderFloat64", .source = kCore, .flag = offsetof(Core, shaderFloat64) / sizeof(VkBool32)}},
+      {Feature::kBfloat16, {.name = "shaderBFloat16Type", .source = kBfloat16, .flag = 0}},
+      {Feature::kBfloat16Matrix, {.name = "shaderBFloat16CooperativeMatrix", .source = kBfloat16, .flag = 2}},
+      {Feature::kIntegerDotProduct, {.name = "shaderIntegerDotProduct", .source = kDot, .flag = 0}},
+      {Feature::kMemoryModel, {.name = "vulkanMemoryModel", .source = kMemoryModel, .flag = 0}},
+      {Feature::kMemoryModelDeviceScope,
+       {.name = "vulkanMemoryModelDeviceScope", .source = kMemoryModel, .flag = 1}},
+      {Feature::kMatrix, {.name = "cooperativeMatrix", .source = kMatrix, .flag = 0}},
+      {Feature::kMatrixWorkgroupScope,
+       {.name = "cooperativeMatrixWorkgroupScope", .source = kMatrix2, .flag = 0}},
+      {Feature::kMatrixFlexibleDimensions,
+       {.name = "cooperativeMatrixFlexibleDimensions", .source = kMatrix2, .flag = 1}},
+      {Feature::kMatrixTensorAddressing,
+       {.name = "cooperativeMatrixTensorAddressing", .source = kMatrix2, .flag = 5}},
+      {Feature::kSubgroupSizeControl, {.name = "subgroupSizeControl", .source = kSizeControl, .flag = 0}},
+      {Feature::kFullSubgroups, {.name = "computeFullSubgroups", .source = kSizeControl, .flag = 1}},
+      {Feature::kSubgroupClock, {.name = "shaderSubgroupClock", .source = kClock, .flag = 0}},
+      {Feature::kPipelineStatistics, {.name = "pipelineExecutableInfo", .source = kStatistics, .flag = 0}},
+      {Feature::kMemoryBudget, {.name = "VK_EXT_memory_budget", .source = kBudget, .flag = 0}},
+      {Feature::kPortabilitySubset, {.name = "VK_KHR_portability_subset", .source = kPortability, .flag = 0}},
   };
   return entries;
 }

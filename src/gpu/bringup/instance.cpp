@@ -41,7 +41,7 @@ bool offers_extension(std::string_view name) {
   const auto offered = enumerate<VkExtensionProperties>(
       "vkEnumerateInstanceExtensionProperties",
       [](auto* count, auto* items) { return vkEnumerateInstanceExtensionProperties(nullptr, count, items); });
-  return std::any_of(offered.begin(), offered.end(), [&](const auto& e) { return name == e.extensionName; });
+  return std::ranges::any_of(offered, [&](const auto& e) { return name == e.extensionName; });
 }
 
 VKAPI_ATTR VkBool32 VKAPI_CALL report_finding(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,

@@ -38,8 +38,14 @@ std::vector<MatrixShape> matrix_shapes(const Adapter& adapter) {
   const auto list = [&](auto* count, auto* items) { return call(adapter.physical, count, items); };
   for (const Properties& p : enumerate<Properties>(kCall, list)) {
     if (p.scope == kSubgroupScope) {
-      shapes.push_back({p.m, p.n, p.k, type_name(p.a), type_name(p.b), type_name(p.c), type_name(p.result),
-                        p.saturating == VK_TRUE});
+      shapes.push_back({.m = p.m,
+                        .n = p.n,
+                        .k = p.k,
+                        .a = type_name(p.a),
+                        .b = type_name(p.b),
+                        .c = type_name(p.c),
+                        .result = type_name(p.result),
+                        .saturating = p.saturating == VK_TRUE});
     }
   }
   return shapes;

@@ -39,7 +39,7 @@ bool matches(const Adapter& adapter, std::size_t index, const std::string& wante
 
 std::ptrdiff_t rank(const Adapter& adapter) {
   const std::vector<std::string> order{"discrete", "integrated", "virtual", "other", "software"};
-  return std::find(order.begin(), order.end(), adapter.type()) - order.begin();
+  return std::ranges::find(order, adapter.type()) - order.begin();
 }
 
 }  // namespace

@@ -19,7 +19,9 @@ std::uint32_t probe_subgroup_width(Device& device) {
                       .local_size = kInvocations,
                       .subgroup_operations = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT};
   const Buffer output(device, kInvocations * sizeof(Lane));
-  device.run([&](Commands& commands) { commands.run({{kernel, 1, kInvocations, {&output}}}); });
+  device.run([&](Commands& commands) {
+    commands.run({{.kernel = kernel, .groups = 1, .constants = kInvocations, .buffers = {&output}}});
+  });
 
   std::uint32_t width = 0;
   output.read<Lane>(kInvocations, [&](std::uint64_t /*first*/, std::span<const Lane> lanes) {

@@ -21,7 +21,10 @@ std::uint32_t Signature::count(VkDescriptorType type) const {
 Layout::Layout(Api& api, Signature signature) : signature_(std::move(signature)) {
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets(signature_.set_count());
   for (const Signature::Slot& slot : signature_.slots) {
-    sets[slot.set].push_back({slot.binding, slot.type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    sets[slot.set].push_back({.binding = slot.binding,
+                              .descriptorType = slot.type,
+                              .descriptorCount = 1,
+                              .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT});
   }
   for (const auto& bindings : sets) {
     const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -31,7 +34,8 @@ Layout::Layout(Api& api, Signature signature) : signature_(std::move(signature))
                              api.vkDestroyDescriptorSetLayout);
     sets_.push_back(owned_sets_.back().get());
   }
-  const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, signature_.push_bytes};
+  const VkPushConstantRange constants{
+      .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .offset = 0, .size = signature_.push_bytes};
   const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                           .setLayoutCount = signature_.set_count(),
                                           .pSetLayouts = sets_.data(),

@@ -192,11 +192,14 @@ Pipeline Pipelines::build(const Kernel& kernel, const std::shared_ptr<const spir
   std::vector<std::byte> values;
   std::vector<VkSpecializationMapEntry> entries;
   for (const auto& [id, bytes] : shader->constants) {
-    entries.push_back({id, static_cast<std::uint32_t>(values.size()), bytes.size()});
+    entries.push_back(
+        {.constantID = id, .offset = static_cast<std::uint32_t>(values.size()), .size = bytes.size()});
     values.insert(values.end(), bytes.begin(), bytes.end());
   }
-  const VkSpecializationInfo specialization{static_cast<std::uint32_t>(entries.size()), entries.data(),
-                                            values.size(), values.data()};
+  const VkSpecializationInfo specialization{.mapEntryCount = static_cast<std::uint32_t>(entries.size()),
+                                            .pMapEntries = entries.data(),
+                                            .dataSize = values.size(),
+                                            .pData = values.data()};
 
   VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                    .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

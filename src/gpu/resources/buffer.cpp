@@ -96,7 +96,7 @@ void Buffer::write_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHan
     finish(copied);
     if (mapped_ == nullptr) {
       copied = start(bytes > step, [this, &staging, offset, size](Commands& commands) {
-        commands.copy(staging, *this, {0, offset, size});
+        commands.copy(staging, *this, {.srcOffset = 0, .dstOffset = offset, .size = size});
       });
     }
   }
@@ -114,7 +114,8 @@ void Buffer::read_bytes(std::uint64_t bytes, std::uint64_t step, const ChunkHand
   const auto fetch = [&](std::uint64_t offset) {
     return start(offset > 0, [=, this, &staging = staging_of(offset)](Commands& commands) {
       if (!direct) {
-        commands.copy(*this, staging, {offset, 0, std::min(step, bytes - offset)});
+        commands.copy(*this, staging,
+                      {.srcOffset = offset, .dstOffset = 0, .size = std::min(step, bytes - offset)});
       }
       commands.host_barrier();
     });

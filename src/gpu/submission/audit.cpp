@@ -55,7 +55,9 @@ std::optional<std::string> broken_guard(Device& device, std::span<const Guard> g
     device.run([&](Commands& commands) {
       for (std::size_t i = 0; i < count; ++i) {
         const Buffer& buffer = *guards[i].buffer;
-        commands.copy(buffer, copies, {buffer.guard_offset(), i * kGuardBytes, buffer.guard_bytes()});
+        commands.copy(
+            buffer, copies,
+            {.srcOffset = buffer.guard_offset(), .dstOffset = i * kGuardBytes, .size = buffer.guard_bytes()});
       }
     });
     copies.read<std::uint32_t>(
@@ -63,7 +65,7 @@ std::optional<std::string> broken_guard(Device& device, std::span<const Guard> g
           for (std::size_t i = 0; i < count && !fault; ++i) {
             const auto words = all.subspan(i * kWords, guards[i].buffer->guard_bytes() / 4);
             const auto last =
-                std::find_if(words.rbegin(), words.rend(), [&](auto w) { return w != guards[i].word; });
+                std::ranges::find_if(std::views::reverse(words), [&](auto w) { return w != guards[i].word; });
             if (last != words.rend()) {
               fault = fmt::format("it writes at least {} bytes past the end of {}", 4 * (words.rend() - last),
                                   guards[i].name);

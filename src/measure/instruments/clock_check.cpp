@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "measure/instruments/busy_kernel.h"
@@ -33,7 +34,7 @@ DeviceClock check_clock(gpu::Device& device) {
   };
 
   std::vector<double> costs(7);
-  std::generate(costs.begin(), costs.end(), [&] { return run(1).wall; });
+  std::ranges::generate(costs, [&] { return run(1).wall; });
   clock.submission_cost = results::median(costs);
 
   // A busy host wakes late, so one run that agrees is enough, and each further try is longer.

@@ -61,7 +61,7 @@ std::optional<int> quickest_core(const std::vector<int>& cores, const std::funct
     const int core = cores[i * (cores.size() - 1) / (tried - 1)];
     const Pinned pinned(core);
     std::vector<double> times(kLaunches);
-    std::generate(times.begin(), times.end(), launch);
+    std::ranges::generate(times, launch);
     by_time.emplace(results::median(times), core);
   }
   return by_time.begin()->second;

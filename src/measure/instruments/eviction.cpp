@@ -29,7 +29,10 @@ DeviceEvictor::DeviceEvictor(gpu::Device& device)
       commands_(device, device.queue(), [&](gpu::Commands& commands) {
         const gpu::Kernel kernel{"common/evict", 128};
         const auto vectors = static_cast<std::uint32_t>(ballast_.bytes() / 16);
-        commands.run({{kernel, divide_up(vectors, kernel.local_size), vectors, {&ballast_, &sink_}}});
+        commands.run({{.kernel = kernel,
+                       .groups = divide_up(vectors, kernel.local_size),
+                       .constants = vectors,
+                       .buffers = {&ballast_, &sink_}}});
       }) {
   ballast_.write(ballast_.bytes() / sizeof(std::uint64_t), noise());
 }

@@ -76,13 +76,13 @@ std::vector<Sensor> find_sensors() {
       const std::array words{"gpu", "g3d", "mali", "nouveau"};
       const auto in_name = [&](const char* word) { return name.contains(word); };
       if (!field(entry.path() / reading).empty()) {
-        sensors.push_back({entry.path() / reading, std::any_of(words.begin(), words.end(), in_name)});
+        sensors.push_back({entry.path() / reading, std::ranges::any_of(words, in_name)});
       }
     }
   };
   add("/sys/class/thermal", "type", "temp");
   add("/sys/class/hwmon", "name", "temp1_input");
-  if (std::any_of(sensors.begin(), sensors.end(), [](const Sensor& s) { return s.on_gpu; })) {
+  if (std::ranges::any_of(sensors, [](const Sensor& s) { return s.on_gpu; })) {
     std::erase_if(sensors, [](const Sensor& s) { return !s.on_gpu; });
   }
   return sensors;

@@ -6,7 +6,8 @@ ShaderClock::ShaderClock(gpu::Device& device)
     : device_(device), output_(device, sizeof(std::uint32_t), gpu::Memory::kReadback), stopwatch_(device) {}
 
 ShaderClock::Wait ShaderClock::wait(std::uint32_t ticks) {
-  const gpu::Operation operation{{{"common/cycles"}, 1, ticks, {&output_}}};
+  const gpu::Operation operation{
+      {.kernel = {"common/cycles"}, .groups = 1, .constants = ticks, .buffers = {&output_}}};
   device_.run([&](gpu::Commands& commands) { commands.run(operation, stopwatch_); });
   Wait found{.seconds = static_cast<double>(stopwatch_.laps().front()) * stopwatch_.seconds_per_tick()};
   output_.read<std::uint32_t>(

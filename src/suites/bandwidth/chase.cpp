@@ -17,7 +17,7 @@ class Chase final : public Workload {
         place_(device, 2 * sizeof(Word)),
         device_(device) {
     // Sattolo's shuffle leaves a single cycle.
-    std::iota(next_.begin(), next_.end(), 0);
+    std::ranges::iota(next_, 0);
     for (std::size_t i = next_.size() - 1; i > 0; --i) {
       std::swap(next_[i], next_[random_bits(c.seed, i) % i]);
     }
@@ -31,7 +31,8 @@ class Chase final : public Workload {
 
   Plan plan(const Tuning& tuning) override {
     Plan plan{.tuning = tuning, .work = kSteps, .working_set = chain_.bytes()};
-    plan.on_device().operation = {{{"bandwidth/chase"}, 1, kSteps, {&chain_, &place_}}};
+    plan.on_device().operation = {
+        {.kernel = {"bandwidth/chase"}, .groups = 1, .constants = kSteps, .buffers = {&chain_, &place_}}};
     if (!cold_) {
       // One launch visits too few lines to fill a large cache.
       const StreamShape shape{.vectors = 8};

@@ -34,10 +34,14 @@ class SharedReads final : public Workload {
     };
     const std::uint64_t invocations = std::uint64_t{tuning.at("groups")} * tuning.at("local_size");
     Plan plan{.tuning = tuning, .work = invocations * kSteps * kLoads * 16, .working_set = source_.bytes()};
-    plan.on_device().operation = {{{"bandwidth/shared", tuning.at("local_size"), {}, source_.bytes()},
-                                   tuning.at("groups"),
-                                   Constants{kSteps, tuning.at("groups")},
-                                   {&source_, &plan.allocate(device_, sizeof(Word) * invocations)}}};
+    plan.on_device().operation = {
+        {.kernel = {.shader = "bandwidth/shared",
+                    .local_size = tuning.at("local_size"),
+                    .constants = {},
+                    .shared_bytes = source_.bytes()},
+         .groups = tuning.at("groups"),
+         .constants = Constants{kSteps, tuning.at("groups")},
+         .buffers = {&source_, &plan.allocate(device_, sizeof(Word) * invocations)}}};
     return plan;
   }
 

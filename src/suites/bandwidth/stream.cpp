@@ -108,7 +108,7 @@ class Stream final : public Workload {
   }
 
   static StreamShape shape_of(const Tuning& t) {
-    return {t.at("local_size"), t.at("vectors"), t.at("repeats")};
+    return {.local_size = t.at("local_size"), .vectors = t.at("vectors"), .repeats = t.at("repeats")};
   }
 
   const gpu::Buffer& output(const Plan& plan) const {

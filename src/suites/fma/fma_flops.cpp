@@ -118,8 +118,13 @@ class FmaFlops final : public Workload {
       buffers.back() = fma.operands;
     }
     const auto dispatch = [&](std::uint32_t steps) {
-      return gpu::Dispatch{fma.kernel, divide_up(items, fma.kernel.local_size),
-                           Constants{steps, items, fma.a, fma.b, fma.seed_mask}, buffers};
+      return gpu::Dispatch{
+          .kernel = fma.kernel,
+          .groups = divide_up(items, fma.kernel.local_size),
+          .constants =
+              Constants{
+                  .iters = steps, .work_items = items, .a = fma.a, .b = fma.b, .seed_mask = fma.seed_mask},
+          .buffers = buffers};
     };
     for (std::uint32_t done = 0; done < iters; done += chunk) {
       plan.on_device().operation.push_back(dispatch(std::min(chunk, iters - done)));

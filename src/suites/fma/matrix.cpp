@@ -64,8 +64,7 @@ class Matrices final : public FmaFamily {
     const std::uint32_t n = t.at("columns");
     const std::uint32_t k = t.at("depth");
     const std::uint32_t local_size = t.at("local_size");
-    if (std::none_of(shapes_.begin(), shapes_.end(),
-                     [&](const auto& s) { return s.m == m && s.n == n && s.k == k; })) {
+    if (std::ranges::none_of(shapes_, [&](const auto& s) { return s.m == m && s.n == n && s.k == k; })) {
       throw Unsupported("the device does not list that matrix shape");
     }
     if (local_size % lanes_ != 0 || t.at("work_items") % local_size != 0) {
@@ -86,12 +85,12 @@ class Matrices final : public FmaFamily {
     const Feature type = type_ == kF16  ? Feature::kFloat16
                          : type_ == kI8 ? Feature::kInt8
                                         : Feature::kBfloat16Matrix;
-    return {.kernel = {fmt::format("fma/matrix.{}_{}", type_.name, accumulator_.name),
-                       local_size,
-                       {t.at("accum"), kUnroll, m, n, k, lanes_},
-                       std::uint64_t{4} * m * n * (local_size / lanes_),
-                       VK_SUBGROUP_FEATURE_BASIC_BIT,
-                       {type}},
+    return {.kernel = {.shader = fmt::format("fma/matrix.{}_{}", type_.name, accumulator_.name),
+                       .local_size = local_size,
+                       .constants = {t.at("accum"), kUnroll, m, n, k, lanes_},
+                       .shared_bytes = std::uint64_t{4} * m * n * (local_size / lanes_),
+                       .subgroup_operations = VK_SUBGROUP_FEATURE_BASIC_BIT,
+                       .features = {type}},
             .seed_mask = kSeeds - 1,
             .operations = std::uint64_t{2} * m * n * k * t.at("accum") / lanes_,
             .operands = &factors};

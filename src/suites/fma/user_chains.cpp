@@ -21,8 +21,7 @@ std::uint32_t accumulators(const Case& c) {
         " has its workgroup size in specialization constant 0, which is for the accumulator count");
   }
   const auto& constants = c.shader->constants;
-  const auto found =
-      std::find_if(constants.begin(), constants.end(), [](const auto& each) { return each.id == 0; });
+  const auto found = std::ranges::find_if(constants, [](const auto& each) { return each.id == 0; });
   const double declared = found != constants.end() ? found->standard_value() : 0;
   if (!c.pinned("accum") && (declared < 1 || !c.variant->find("accum")->allows(
                                                  static_cast<std::uint64_t>(std::min(declared, 1e9))))) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 
 #include "suites/registry.h"
@@ -96,10 +97,13 @@ class Saxpy : public Workload {
   virtual gpu::Dispatch dispatch(const Tuning& tuning, const std::vector<const gpu::Buffer*>& buffers) const {
     const std::uint32_t width = tuning.contains("scalar") && tuning.at("scalar") == 1 ? 1 : 4;
     const Constants constants{SaxpyInputs::kA, static_cast<std::uint32_t>(divide_up(n_, width))};
-    const gpu::Kernel kernel{
-        "saxpy/saxpy." + std::to_string(width), tuning.at("local_size"), {tuning.at("vectors")}};
-    return {kernel, divide_up(constants.count, std::uint64_t{kernel.local_size} * tuning.at("vectors")),
-            constants, buffers};
+    const gpu::Kernel kernel{.shader = "saxpy/saxpy." + std::to_string(width),
+                             .local_size = tuning.at("local_size"),
+                             .constants = {tuning.at("vectors")}};
+    return {.kernel = kernel,
+            .groups = divide_up(constants.count, std::uint64_t{kernel.local_size} * tuning.at("vectors")),
+            .constants = constants,
+            .buffers = buffers};
   }
 
   gpu::Device& device_;
@@ -114,8 +118,8 @@ class Saxpy : public Workload {
 
 /// One, unless the shader says otherwise.
 double elements_of_invocation(const spirv::Module& module) {
-  const auto found = std::find_if(module.constants.begin(), module.constants.end(),
-                                  [](const auto& constant) { return constant.name == "ELEMENTS"; });
+  const auto found = std::ranges::find_if(module.constants,
+                                          [](const auto& constant) { return constant.name == "ELEMENTS"; });
   return found != module.constants.end() ? found->standard_value() : 1;
 }
 
@@ -145,8 +149,9 @@ class UserSaxpy final : public Saxpy {
                          const std::vector<const gpu::Buffer*>& buffers) const override {
     const gpu::Kernel kernel = user_kernel(case_, {}, tuning.at("local_size"));
     const auto elements = static_cast<std::uint64_t>(elements_of_invocation(*case_.shader));
-    gpu::Dispatch dispatch{kernel, divide_up(n_, elements * kernel.local_size),
-                           Constants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
+    gpu::Dispatch dispatch{.kernel = kernel,
+                           .groups = divide_up(n_, elements * kernel.local_size),
+                           .constants = Constants{SaxpyInputs::kA, static_cast<std::uint32_t>(n_)}};
     for (const spirv::Binding& binding : kernel.user->bindings) {
       dispatch.buffers.push_back(buffers.at(binding.slot.binding));
     }
@@ -178,8 +183,7 @@ class HostSaxpy final : public Workload {
 
   Plan plan(const Tuning& /*tuning*/) override {
     const auto call = [this] {
-      std::transform(x_.begin(), x_.end(), y_.begin(), y_.begin(),
-                     [](float x, float y) { return SaxpyInputs::kA * x + y; });
+      std::ranges::transform(x_, y_, y_.begin(), [](float x, float y) { return SaxpyInputs::kA * x + y; });
     };
     return {.work = 12 * x_.size(), .working_set = 8 * x_.size(), .action = HostCall{.call = call}};
   }

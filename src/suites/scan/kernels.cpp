@@ -103,9 +103,12 @@ gpu::Dispatch ScanKernels::dispatch(Plan& plan, const std::string& shader, std::
   const bool exclusive = exclusive_ && count == n_ && shader != "reduce";  // the levels above are inclusive
   const std::uint64_t subgroups =
       tuning.at("local_size") / (tuning.contains("lanes") ? tuning.at("lanes") : 1);
-  return {lanes_.kernel(plan, "scan/" + shader + "." + std::string(type_.name), tuning.at("local_size"),
-                        {tuning.at("vectors"), exclusive}, 8 * subgroups),
-          constants.tiles, constants, std::move(buffers), shader};
+  return {.kernel = lanes_.kernel(plan, "scan/" + shader + "." + std::string(type_.name),
+                                  tuning.at("local_size"), {tuning.at("vectors"), exclusive}, 8 * subgroups),
+          .groups = constants.tiles,
+          .constants = constants,
+          .buffers = std::move(buffers),
+          .phase = shader};
 }
 
 results::Fields ScanKernels::findings(const Plan& plan) const {

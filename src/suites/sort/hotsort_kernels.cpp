@@ -17,8 +17,13 @@ struct BlockShape {
   std::uint32_t fused_levels;
 };
 
-const std::vector<BlockShape> kBlockShapes{{16384, 32, 256, 3}, {32768, 64, 256, 2}, {32768, 128, 256, 1},
-                                           {8192, 16, 128, 4},  {4096, 16, 128, 4},  {32768, 64, 256, 1}};
+const std::vector<BlockShape> kBlockShapes{
+    {.block_bytes = 16384, .lane_bytes = 32, .merge_bytes = 256, .fused_levels = 3},
+    {.block_bytes = 32768, .lane_bytes = 64, .merge_bytes = 256, .fused_levels = 2},
+    {.block_bytes = 32768, .lane_bytes = 128, .merge_bytes = 256, .fused_levels = 1},
+    {.block_bytes = 8192, .lane_bytes = 16, .merge_bytes = 128, .fused_levels = 4},
+    {.block_bytes = 4096, .lane_bytes = 16, .merge_bytes = 128, .fused_levels = 4},
+    {.block_bytes = 32768, .lane_bytes = 64, .merge_bytes = 256, .fused_levels = 1}};
 
 constexpr std::uint32_t kMostKeys = 16;  // more take a second to compile, and gain nothing
 constexpr std::uint32_t kMergeLocalSize = 128;
@@ -42,8 +47,14 @@ struct Passes {
       std::uint32_t count, padded, blocks, backward, linear;
     };
     const auto blocks = static_cast<std::uint32_t>(divide_up(keys, block));
-    operation.push_back({kernel, blocks, Constants{count, padded, blocks, backward(), last},
-                         std::move(buffers), operation.empty() ? "sort blocks" : "clean blocks"});
+    operation.push_back(
+        {.kernel = kernel,
+         .groups = blocks,
+         .constants =
+             Constants{
+                 .count = count, .padded = padded, .blocks = blocks, .backward = backward(), .linear = last},
+         .buffers = std::move(buffers),
+         .phase = operation.empty() ? "sort blocks" : "clean blocks"});
   }
 
   /// Merges each span of `width` among the first `keys` until only the levels within a block are left.
@@ -57,10 +68,16 @@ struct Passes {
       const std::uint32_t left = log_of(span / block);
       const auto levels = static_cast<std::uint32_t>(divide_up(left, divide_up(left, most_levels)));
       const std::uint32_t log_keys = std::max(levels, std::min({kLeastLogKeys, most_levels, log_of(span)}));
-      const gpu::Kernel kernel{shader, kMergeLocalSize, {levels, log_keys, span == width}};
+      const gpu::Kernel kernel{
+          .shader = shader, .local_size = kMergeLocalSize, .constants = {levels, log_keys, span == width}};
       const auto columns = static_cast<std::uint32_t>(round_up(keys, span) >> log_keys);
-      const Constants constants{padded, columns, log_of(span), backward()};
-      operation.push_back({kernel, divide_up(columns, kernel.local_size), constants, {&buffer}, "merge"});
+      const Constants constants{
+          .padded = padded, .columns = columns, .log_span = log_of(span), .backward = backward()};
+      operation.push_back({.kernel = kernel,
+                           .groups = divide_up(columns, kernel.local_size),
+                           .constants = constants,
+                           .buffers = {&buffer},
+                           .phase = "merge"});
       span >>= levels;
     }
   }
@@ -116,8 +133,10 @@ class HotsortKernels final : public SortKernels {
     plan.details["scratch_bytes"] = static_cast<std::int64_t>(fused > 0 ? output.bytes() : 0);
 
     const bool linear = case_.choice("layout") == "linear";
-    Passes passes{plan.on_device().operation, static_cast<std::uint32_t>(n_),
-                  static_cast<std::uint32_t>(padded), block};
+    Passes passes{.operation = plan.on_device().operation,
+                  .count = static_cast<std::uint32_t>(n_),
+                  .padded = static_cast<std::uint32_t>(padded),
+                  .block = block};
     passes.on_blocks(block_kernel("sort_blocks", {log_of(keys), in_place}), padded, linear && padded <= block,
                      {buffers.at(fused % 2), &input});
     for (std::uint64_t width = std::uint64_t{2} * block; width / 2 < padded; width *= 2) {

@@ -81,16 +81,14 @@ constexpr auto kDistributions = std::to_array<Distribution>({
 });
 
 const Distribution& find(const std::string& name) {
-  return *std::find_if(kDistributions.begin(), kDistributions.end(),
-                       [&](const auto& d) { return d.name == name; });
+  return *std::ranges::find_if(kDistributions, [&](const auto& d) { return d.name == name; });
 }
 
 }  // namespace
 
 std::vector<std::string> distribution_names() {
   std::vector<std::string> names(kDistributions.size());
-  std::transform(kDistributions.begin(), kDistributions.end(), names.begin(),
-                 [](const auto& d) { return d.name; });
+  std::ranges::transform(kDistributions, names.begin(), [](const auto& d) { return d.name; });
   return names;
 }
 

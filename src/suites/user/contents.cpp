@@ -115,7 +115,7 @@ Contents parse_contents(const std::string& text, const DataLayout& layout, const
 
 Source<std::byte> source_of(const Contents& contents, std::uint64_t seed) {
   return [&contents, seed](std::uint64_t first, std::span<std::byte> chunk) {
-    std::fill(chunk.begin(), chunk.end(), std::byte{});
+    std::ranges::fill(chunk, std::byte{});
     chunk =
         chunk.first(std::min<std::uint64_t>(chunk.size(), contents.bytes - std::min(first, contents.bytes)));
     if (contents.file) {

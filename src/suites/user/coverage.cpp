@@ -59,7 +59,7 @@ std::optional<std::uint64_t> Coverage::keep_poisoned(const Reader<std::byte>& ou
 std::uint64_t Coverage::untouched() const { return std::count(untouched_.begin(), untouched_.end(), true); }
 
 std::optional<std::uint64_t> Coverage::first_untouched() const {
-  const auto found = std::find(untouched_.begin(), untouched_.end(), true);
+  const auto found = std::ranges::find(untouched_, true);
   return found != untouched_.end() ? std::optional(layout_.place_of(found - untouched_.begin()).offset)
                                    : std::nullopt;
 }

@@ -51,8 +51,7 @@ class UserProgram final : public Workload {
       const auto uses = [&](const Program::Step& step) {
         return std::count(step.buffers.begin(), step.buffers.end(), i) > 0;
       };
-      plan.working_set +=
-          std::any_of(program_.steps.begin(), program_.steps.end(), uses) ? buffers_[i].bytes() : 0;
+      plan.working_set += std::ranges::any_of(program_.steps, uses) ? buffers_[i].bytes() : 0;
       if (program_.buffers[i].restored) {
         const gpu::Buffer& original = plan.allocate(device_, buffers_[i].bytes());
         fill(original, i);
@@ -63,8 +62,7 @@ class UserProgram final : public Workload {
   }
 
   bool checks_output() const override {
-    return std::any_of(program_.buffers.begin(), program_.buffers.end(),
-                       [](const auto& b) { return b.compared; });
+    return std::ranges::any_of(program_.buffers, [](const auto& b) { return b.compared; });
   }
 
   void reset(const Plan& /*plan*/) override {
@@ -148,9 +146,13 @@ class UserProgram final : public Workload {
 
   gpu::Dispatch restoring(const gpu::Buffer& original, const gpu::Buffer& target) const {
     constexpr std::uint32_t kWords = 4;
-    const gpu::Kernel kernel{"user/restore", fit_local_size(device_, 256), {kWords}};
+    const gpu::Kernel kernel{
+        .shader = "user/restore", .local_size = fit_local_size(device_, 256), .constants = {kWords}};
     const auto count = static_cast<std::uint32_t>(target.bytes() / 4);
-    return {kernel, divide_up(count, std::uint64_t{kWords} * kernel.local_size), count, {&original, &target}};
+    return {.kernel = kernel,
+            .groups = divide_up(count, std::uint64_t{kWords} * kernel.local_size),
+            .constants = count,
+            .buffers = {&original, &target}};
   }
 
   Reader<std::byte> contents_of(std::size_t index) const {
@@ -247,7 +249,7 @@ class UserProgram final : public Workload {
         std::vector<std::byte>& bytes = reference_output_[i];
         bytes.resize(buffers_[i].bytes());
         buffers_[i].read<std::byte>(bytes.size(), [&](std::uint64_t first, std::span<const std::byte> chunk) {
-          std::copy(chunk.begin(), chunk.end(), &bytes[first]);
+          std::ranges::copy(chunk, &bytes[first]);
         });
       }
     }

@@ -150,9 +150,8 @@ class Builder {
   std::size_t buffer_for(const spirv::Binding& binding, const Point::Named& binds,
                          const spirv::Module& module) {
     const Point::Named given = point_.named("buffer");
-    const auto found = std::find_if(binding.names.begin(), binding.names.end(), [&](const std::string& name) {
-      return binds.contains(name) || given.contains(name);
-    });
+    const auto found = std::ranges::find_if(
+        binding.names, [&](const std::string& name) { return binds.contains(name) || given.contains(name); });
     const std::string name = found == binding.names.end() ? binding.names.front()
                              : binds.contains(*found)     ? binds.at(*found)
                                                           : *found;
@@ -183,8 +182,7 @@ class Builder {
   /// The count of buffers if there is none of that name.
   std::size_t index_of(const std::string& name) const {
     const auto& buffers = program_.buffers;
-    return std::find_if(buffers.begin(), buffers.end(), [&](const auto& b) { return b.name == name; }) -
-           buffers.begin();
+    return std::ranges::find_if(buffers, [&](const auto& b) { return b.name == name; }) - buffers.begin();
   }
 
   /// The buffers that `steps` may write, and those that they may read before any step has written them.
