@@ -22,7 +22,7 @@ const std::string kTinyLevels = kTinyBlocks +
                                 " --tune groups=0 --tune sample_local_size=32 --tune sample_keys=5 --tune "
                                 "local_size=32 --tune keys=4 --tune bins=8";
 
-/// Buckets are to have 96 keys, so there is a further level above 768, 4,915 and 31,457.
+/// Buckets are to have 96 keys, so there is a further level above 768, 3,456 and 20,736.
 const std::string kTiny = kTinyLevels + " --tune fill=60";
 
 /// i32 and f32 run the kernels of u32.
@@ -36,7 +36,7 @@ std::int64_t whole_detail(const results::Row& row, const std::string& name) {
 }
 
 TEST_F(Sorts, RadixIsRightEitherSideOfEveryBoundary) {
-  expect_verified(once(kTiny + kEachKernelType + " --validate -n 1,2,31459," + around({96, 128, 768, 4915})),
+  expect_verified(once(kTiny + kEachKernelType + " --validate -n 1,2,20739," + around({96, 128, 768, 3456})),
                   4 * 15);
   expect_verified(once(kTinyBlocks + kEachKernelType + " --tune groups=16 -n 1,2,5," + around({32, 160})),
                   4 * 9);

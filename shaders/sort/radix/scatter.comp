@@ -11,17 +11,27 @@
 #include "sort/radix/tables.glsl"
 #include "sort/radix/tile.glsl"
 
-shared bool overflows;
+const uint NOT_LISTED = ~0u;
 
-void report_overflow(Bucket segment) {
+shared bool overflows;
+shared uint first_listed;
+
+// The first workgroup to overflow in a segment lists all of the segment's tiles.
+void ask_for_second_scatter(Tile tile, Bucket segment) {
+  const uint count = (segment.size - 1) / CAPACITY + 1;
   if (thread() == 0) {
-    atomicOr(counters[counter(segment, OVERFLOWED, 0)], 1);
-    atomicOr(levels[p.level].overflowed, 1);
+    const bool is_first = atomicOr(counters[counter(segment, OVERFLOWED, 0)], 1) == 0;
+    first_listed = is_first ? atomicAdd(levels[p.level].to_redo, count) : NOT_LISTED;
+  }
+  barrier();
+  const uint first = group_index() - (tile.first - segment.first) / CAPACITY;
+  [[dont_unroll]] for (uint i = thread(); first_listed != NOT_LISTED && i < count; i += LOCAL_SIZE) {
+    tiles[p.first_tile + first_listed + i].to_redo = first + i;
   }
 }
 
 void main() {
-  const Tile tile = tiles[p.first_tile + min(group_index(), p.groups - 1)];
+  const Tile tile = tile_at(min(group_index(), p.groups - 1));
   if (group_index() >= levels[p.level].tiles) {
     return;
   }
@@ -48,7 +58,7 @@ void main() {
   }
   barrier();
   if (overflows) {
-    report_overflow(segment);
+    ask_for_second_scatter(tile, segment);
   } else {
     write_runs();
   }

@@ -37,12 +37,10 @@ Extent extent_in(Bucket segment) {
   return extent;
 }
 
-bool needs_second_scatter(Bucket segment) { return p.room == 0 || counters[counter(segment, OVERFLOWED, 0)] != 0; }
-
 uint exact_place(Bucket segment, Extent extent) { return segment.region + extent.offset + extent.ties; }
 
 void settle_buckets(Bucket segment) {
-  const bool is_exact = segment.bins > 0 && needs_second_scatter(segment);
+  const bool is_exact = p.room == 0 || (segment.bins > 0 && counters[counter(segment, OVERFLOWED, 0)] != 0);
   const Extent extent = extent_in(segment);
   if (thread() < segment.bins) {
     const uint child = segment.first_child + thread();
@@ -67,18 +65,6 @@ void scatter_exactly(Tile tile, Bucket segment) {
   write_runs();
 }
 
-// Goes backward, to begin with the keys that the first scatter has left in the cache. Returns false at the end.
-bool find_next_tile(inout uint done, uint tile_count, out Tile tile, out Bucket segment) {
-  [[dont_unroll]] for (; done < tile_count; done += p.groups) {
-    tile = tiles[p.first_tile + tile_count - 1 - done];
-    segment = buckets[tile.segment];
-    if (needs_second_scatter(segment)) {
-      break;
-    }
-  }
-  return done < tile_count;
-}
-
 void main() {
   const Level level = levels[p.level];
   Bucket segment = buckets[min(p.first_segment + group_index(), p.first_bucket - 1)];
@@ -90,14 +76,13 @@ void main() {
   if (group_index() == 0 && thread() == 0) {
     ++seed;
   }
-  if (group_index() >= p.groups || (p.room > 0 && level.overflowed == 0)) {
-    return;
-  }
+  const uint tile_count = p.room == 0 ? level.tiles : level.to_redo;
   [[dont_unroll]] for (uint done = group_index();; done += p.groups) {
-    Tile tile;
-    if (!find_next_tile(done, level.tiles, tile, segment)) {
+    if (done >= tile_count || group_index() >= p.groups) {
       return;
     }
-    scatter_exactly(tile, segment);
+    // After a counting pass it goes backward, to begin with the keys that are still in the cache.
+    const Tile tile = tile_at(p.room == 0 ? tile_count - 1 - done : tiles[p.first_tile + done].to_redo);
+    scatter_exactly(tile, buckets[tile.segment]);
   }
 }

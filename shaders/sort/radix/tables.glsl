@@ -21,7 +21,7 @@ struct Tile {
   uint first;
   uint size;
   uint segment;
-  uint unused;
+  uint to_redo;  // not of this tile: these make a list of the tiles to scatter again
 };
 
 // How much of a level's tables and buffer the segments have claimed.
@@ -29,7 +29,7 @@ struct Level {
   uint tiles;
   uint buckets;
   uint keys;
-  uint overflowed;
+  uint to_redo;  // the length of that list
 };
 
 const uint MOST_LEVELS = 15;
@@ -51,6 +51,12 @@ const uint COUNTER_KINDS = 4;
 
 uint counter(Bucket segment, uint kind, uint bin) {
   return p.first_counter + (segment.first_child - p.first_bucket) * COUNTER_KINDS + kind * segment.bins + bin;
+}
+
+// It leaves out `to_redo`, which another workgroup may be writing.
+Tile tile_at(uint index) {
+  const uint place = p.first_tile + index;
+  return Tile(tiles[place].first, tiles[place].size, tiles[place].segment, 0);
 }
 
 uint segment_count() { return p.level == 0 ? 1 : levels[p.level - 1].buckets; }

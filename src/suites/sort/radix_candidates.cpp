@@ -20,7 +20,6 @@ struct LevelShape {
   std::uint32_t bins = 256;
   GroupShape sample;
   GroupShape bucket;
-  std::uint32_t fill = 66;
 };
 
 /// The first shape for each record is the one for phones, which have few registers.
@@ -99,10 +98,17 @@ class Candidates {
                    {"carry", carries ? 1 : 0},
                    {"room", kRoomPercent},
                    {"oversampling", 64},
-                   {"fill", shape.fill}});
+                   {"fill", 66}});
     fit(tuning, "", shape.tile, &RadixTuning::tile);
     fit(tuning, "sample_", shape.sample, &RadixTuning::sample);
     fit(tuning, "bucket_", shape.bucket, &RadixTuning::bucket);
+    // A single level waits for its one sample and its largest bucket, and its one buffer can have more room.
+    Tuning single = case_.pins;
+    single.insert({{"room", 300}, {"oversampling", 24}, {"fill", 50}});
+    single.insert(tuning.begin(), tuning.end());
+    if (has_memory_for(single) && RadixLayout(type_, *case_.n, {single}).levels.size() == 1) {
+      return single;
+    }
     // Each step saves memory and costs time. The last needs none to spare.
     for (const auto& [key, value] : {std::pair{"room", 188U}, {"room", 0U}, {"carry", 0U}}) {
       if (!case_.pinned(key) && !has_memory_for(tuning)) {

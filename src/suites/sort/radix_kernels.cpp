@@ -19,7 +19,7 @@ struct RadixConstants {
 };
 
 /// The second scatter seldom has work, so it has no more workgroups than these, or than the segments.
-constexpr std::uint64_t kRescueGroups = 128;
+constexpr std::uint64_t kRescueGroups = 256;
 
 std::uint32_t narrow(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
 
@@ -65,7 +65,7 @@ class RadixKernels final : public SortKernels {
       }
     });
     const std::int64_t overflowed =
-        std::ranges::count_if(levels, [](const radix_tables::Level& level) { return level.overflowed != 0; });
+        std::ranges::count_if(levels, [](const radix_tables::Level& level) { return level.to_redo != 0; });
     return {{"largest_bucket", largest}, {"overflowed_levels", overflowed}};
   }
 

@@ -14,15 +14,21 @@ namespace {
 /// Fewer samples for each bin would leave the buckets too uneven.
 constexpr std::uint32_t kLeastOversampling = 12;
 
+/// With these, one bucket in 20,000 is twice its expected size. Several levels have too many buckets for
+/// fewer.
+constexpr std::uint32_t kSteadyOversampling = 24;
+
 /// Segments after the first level are uneven, so a mean one must leave some bins unused.
 constexpr double kBinReserve = 1.25;
 
 /// The mean size of each level's buckets: as few levels as reach `last`, with the bins shared evenly among
 /// them.
-std::vector<RadixLevel> levels_down_to(std::uint64_t n, std::uint64_t last, std::uint32_t most_bins) {
+std::vector<RadixLevel> levels_down_to(std::uint64_t n, std::uint64_t last, std::uint32_t most_bins,
+                                       std::uint32_t steady_bins) {
   double buckets = static_cast<double>(n) / static_cast<double>(last);
+  const double later_bins = std::min<double>(steady_bins, most_bins / kBinReserve);
   std::size_t count = 1;
-  while (most_bins * std::pow(most_bins / kBinReserve, count - 1) < buckets) {
+  while (buckets > (count == 1 ? most_bins : steady_bins * std::pow(later_bins, count - 1))) {
     if (++count > radix_tables::kMostLevels) {
       throw Unsupported("so few bins would take too many levels");
     }
@@ -33,7 +39,7 @@ std::vector<RadixLevel> levels_down_to(std::uint64_t n, std::uint64_t last, std:
     // A search among a power of two of splitters wastes no step, but only the first segment's size is known.
     const double even = std::pow(buckets, 1.0 / static_cast<double>(count - level));
     const auto whole = static_cast<std::uint32_t>(std::ceil(even));
-    const std::uint32_t bins = std::min(level == 0 ? std::bit_ceil(whole) : whole, most_bins);
+    const std::uint32_t bins = std::min(level == 0 ? std::bit_ceil(whole) : whole, steady_bins);
     size = divide_up(size, bins);
     levels[level].wanted = size;
     buckets /= bins;
@@ -44,10 +50,15 @@ std::vector<RadixLevel> levels_down_to(std::uint64_t n, std::uint64_t last, std:
 }  // namespace
 
 RadixLayout::RadixLayout(const SortType& type, std::uint64_t n, const RadixTuning& tuning) {
-  const std::uint32_t oversampling = std::min(kLeastOversampling, tuning.values.at("oversampling"));
-  most_bins = std::clamp(tuning.sample().capacity() / oversampling, 4U, tuning.tile().leaves);
-  levels = levels_down_to(n, std::uint64_t{tuning.bucket().capacity()} * tuning.values.at("fill") / 100,
-                          most_bins);
+  const auto bins_with = [&](std::uint32_t oversampling) {
+    const std::uint32_t bins =
+        tuning.sample().capacity() / std::min(oversampling, tuning.values.at("oversampling"));
+    return std::clamp(bins, 4U, tuning.tile().leaves);
+  };
+  most_bins = bins_with(kLeastOversampling);
+  const std::uint64_t bucket_size =
+      std::uint64_t{tuning.bucket().capacity()} * tuning.values.at("fill") / 100;
+  levels = levels_down_to(n, bucket_size, most_bins, bins_with(kSteadyOversampling));
 
   const std::uint64_t room = tuning.room_sixteenths();
   RadixLevel above{.buckets = 1, .first_bucket = radix_tables::kRoot};

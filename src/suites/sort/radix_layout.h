@@ -17,7 +17,7 @@ inline constexpr std::uint64_t kTileBytes = 16;
 inline constexpr std::uint64_t kCountersPerBucket = 4;
 
 struct Level {
-  std::uint32_t tiles, buckets, keys, overflowed;
+  std::uint32_t tiles, buckets, keys, to_redo;
 };
 
 struct Bucket {
