@@ -9,13 +9,16 @@
 // A block is spread over as few invocations as can hold it, so that a half-empty one is half the work.
 uint holders(uint count) { return (count + 32 * ITEMS - 1) / (32 * ITEMS) * 32; }
 bool holds_items(uint count) { return thread() < holders(count); }
-uint item_place(uint i, uint count) { return i * holders(count) + thread(); }
+uint item_place(uint i) { return thread() / 32 * 32 * ITEMS + thread() % 32 + i * 32; }
+
+// This compares with a constant, so that no register has to keep each item's place.
+bool has_item(uint i, uint count) { return int(count - item_place(0)) > int(i * 32); }
 
 // Puts below each of `slots` the item's rank in that bin. Missing items go through the motions, since a branch
 // around each item would keep their latencies from overlapping.
 void rank_in_bins(uint count) {
   [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    const bool present = item_place(i, count) < count;
+    const bool present = has_item(i, count);
     const uint bin = present ? slots[i] : thread();
     slots[i] = bin << 16 | atomicAdd(tallies[bin], present ? 1 : 0) & 0xffff;
   }
@@ -42,8 +45,8 @@ void stage_in_bins(uint count) {
     slots[i] = tallies[slots[i] >> 16] + (slots[i] & 0xffff);
   }
   [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    const bool present = item_place(i, count) < count;
-    stage(present ? slots[i] : item_place(i, count), Record(present ? items[i].key : LARGEST, items[i].value));
+    const bool present = has_item(i, count);
+    stage(present ? slots[i] : item_place(i), Record(present ? items[i].key : LARGEST, items[i].value));
   }
 }
 

@@ -87,9 +87,9 @@ uint plant_knots(key_t probe, out key_t knot) {
   knot = staged_key(thread());
   uint rank = 0;
   if (thread() < LEAVES) {
-    const uint BATCH = 8;
-    [[dont_unroll]] for (uint first = 0; first < LEAVES; first += BATCH) {
-      [[unroll]] for (uint i = 0; i < BATCH; ++i) {
+    const uint UNROLLED = 8;
+    [[dont_unroll]] for (uint first = 0; first < LEAVES; first += UNROLLED) {
+      [[unroll]] for (uint i = 0; i < UNROLLED; ++i) {
         rank += uint(less(staged_key(first + i), knot));
       }
     }
@@ -120,9 +120,13 @@ void guess_bins(key_t probe, uint count, bool has_items) {
     }
     barrier();
     if (has_items) {
-      find_leaves(LEAVES);
-      [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-        slots[i] = bin_by_knots(items[i].key, slots[i]);
+      [[unroll]] for (uint search = 0; search < SEARCHES; ++search) {
+        find_leaves(search, LEAVES);
+        [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
+          if (in_search(i, search)) {
+            slots[i] = bin_by_knots(items[i].key, slots[i]);
+          }
+        }
       }
     }
   } else if (has_items) {

@@ -16,6 +16,8 @@ shared uint keys_below;
 shared uint keys_tied;
 shared uint keys_within;
 
+const uint BATCH = WORDS == 1 ? 8 : 4;  // loads in flight
+
 // Counts those, and stages the last kind as far as they fit.
 void collect(uint first, uint size, Range range) {
   barrier();  // the last part is done with
@@ -25,24 +27,22 @@ void collect(uint first, uint size, Range range) {
   barrier();
   uint below = 0;
   uint tied = 0;
-  [[dont_unroll]] for (uint done = thread(); done < size; done += CAPACITY) {
-    [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-      items[i] = load(first + min(done + i * LOCAL_SIZE, size - 1));
+  [[dont_unroll]] for (uint done = thread(); done < size; done += BATCH * LOCAL_SIZE) {
+    Record batch[BATCH];
+    [[unroll]] for (uint i = 0; i < BATCH; ++i) {
+      batch[i] = load(min(first + done + i * LOCAL_SIZE, first + size - 1));
     }
-    uint within = 0;  // a bit for each item
-    [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-      const bool present = done + i * LOCAL_SIZE < size;
-      const bool is_below = less(items[i].key, range.low);
-      const bool is_above = all(bvec2(range.bounded, !less(items[i].key, range.high)));
-      const bool is_tied = !PAIRS && all(bvec2(items[i].key == range.low, !is_above));
+    [[unroll]] for (uint i = 0; i < BATCH; ++i) {
+      const bool present = int(size - done) > int(i * LOCAL_SIZE);
+      const bool is_below = less(batch[i].key, range.low);
+      const bool is_above = all(bvec2(range.bounded, !less(batch[i].key, range.high)));
       below += uint(all(bvec2(present, is_below)));
-      tied += uint(all(bvec2(present, is_tied)));
-      within |= any(bvec4(!present, is_below, is_tied, is_above)) ? 0 : 1u << i;
-    }
-    uint place = within != 0 ? atomicAdd(keys_within, bitCount(within)) : 0;
-    [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-      if ((within >> i & 1) != 0) {
-        stage(min(place++, NOWHERE), items[i]);
+      if (all(bvec3(present, !is_below, !is_above))) {
+        if (!PAIRS && batch[i].key == range.low) {
+          ++tied;
+        } else {
+          stage(min(atomicAdd(keys_within, 1), NOWHERE), batch[i]);
+        }
       }
     }
   }
@@ -65,19 +65,19 @@ key_t median_of_three() {
 }
 
 void store_block(uint start, uint count) {
-  if (!holds_items(count)) {
-    return;
-  }
-  // Values that are fetched are all on their way before the first is needed.
-  [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    items[i] = staged(item_place(i, count));
-    if (PAIRS && !CARRIES) {
-      items[i].value = fetch_value(item_place(i, count) < count ? items[i].key.x : 0);
+  const uint STORES = 4;  // values that are fetched are all on their way before the first is needed
+  [[dont_unroll]] for (uint done = thread(); done < count; done += STORES * LOCAL_SIZE) {
+    Record batch[STORES];
+    [[unroll]] for (uint i = 0; i < STORES; ++i) {
+      batch[i] = staged(min(done + i * LOCAL_SIZE, count - 1));
+      if (PAIRS && !CARRIES) {
+        batch[i].value = fetch_value(batch[i].key.x);
+      }
     }
-  }
-  [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    if (item_place(i, count) < count) {
-      store_element(start + item_place(i, count), items[i].key, items[i].value);
+    [[unroll]] for (uint i = 0; i < STORES; ++i) {
+      if (done + i * LOCAL_SIZE < count) {
+        store_element(start + done + i * LOCAL_SIZE, batch[i].key, batch[i].value);
+      }
     }
   }
 }
@@ -94,7 +94,7 @@ void sort_range(uint first, uint size, uint start, Range range, uint salt) {
       probe = load(first + drawn_place(thread(), LOCAL_SIZE, size, salt)).key;
       if (holds_items(count)) {
         [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-          items[i] = load(first + min(item_place(i, count), count - 1));
+          items[i] = load(min(first + item_place(i), first + count - 1));
         }
       }
     } else {
@@ -111,7 +111,7 @@ void sort_range(uint first, uint size, uint start, Range range, uint salt) {
       part_start += keys_below + keys_tied;
       probe = staged_key(drawn_place(thread(), LOCAL_SIZE, count, salt));
       [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-        items[i] = staged(item_place(i, count));
+        items[i] = staged(item_place(i));
       }
     }
     sort_block(count, probe);

@@ -27,7 +27,7 @@ key_t draw_sample(Bucket segment, uint samples) {
   const uint salt = scramble(seed + segment.start);
   if (holds_items(samples)) {
     [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-      const uint draw = min(item_place(i, samples), samples - 1);
+      const uint draw = min(item_place(i), samples - 1);
       items[i] = load(segment.first + drawn_place(draw, samples, segment.size, salt));
     }
   }

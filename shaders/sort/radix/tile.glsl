@@ -24,11 +24,11 @@ uint own_run;
 
 uint staged_size;
 
-uint leaves_of(Bucket segment) { return 1u << findMSB(2 * segment.bins - 1); }
+uint leaves_of(Bucket segment) { return 1u << findMSB(2 * segment.bins - 1 | 2); }
 
 void load_tile(Tile tile) {
   [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    items[i] = load(tile.first + min(i * LOCAL_SIZE + thread(), tile.size - 1));
+    items[i] = load(min(tile.first + thread() + i * LOCAL_SIZE, tile.first + tile.size - 1));
   }
 }
 
@@ -48,17 +48,26 @@ void prepare_bins(Bucket segment) {
   barrier();
 }
 
-// Sets `slots` to each item's tally, and below that its rank there.
-void count_items(Tile tile, Bucket segment) {
+// Turns an item's slot from its leaf into its tally, and below that its rank there.
+void count_item(uint i, Tile tile, Bucket segment) {
   const uint leaves = leaves_of(segment);
-  find_leaves(leaves);
-  [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    const uint node = min(slots[i], leaves + segment.bins - 1);
-    const bool is_tie = !PAIRS && items[i].key == node_key(node);
-    const uint step = i * LOCAL_SIZE + thread() >= tile.size ? 0 : is_tie ? 0x10000 : 1;
-    const uint tally = thread() % COPIES * COPY_STRIDE + node - leaves;
-    const uint rank = atomicAdd(tallies[tally], step) & 0xffff;
-    slots[i] = step == 1 ? tally << 16 | rank : NO_TALLY << 16;
+  const uint node = PAIRS ? slots[i] : min(slots[i], leaves + segment.bins - 1);  // no pair is LARGEST
+  const bool is_tie = !PAIRS && items[i].key == node_key(node);
+  const bool present = int(tile.size - thread()) > int(i * LOCAL_SIZE);
+  const uint step = !present ? 0 : is_tie ? 0x10000 : 1;
+  const uint tally = node + (thread() % COPIES * COPY_STRIDE - leaves);
+  const uint rank = atomicAdd(tallies[tally], step);
+  slots[i] = all(bvec2(present, !is_tie)) ? bitfieldInsert(rank, tally, 16, 16) : NO_TALLY << 16;
+}
+
+void count_items(Tile tile, Bucket segment) {
+  [[unroll]] for (uint search = 0; search < SEARCHES; ++search) {
+    find_leaves(search, leaves_of(segment));
+    [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
+      if (in_search(i, search)) {
+        count_item(i, tile, segment);
+      }
+    }
   }
   barrier();
   uint sum = 0;
@@ -112,17 +121,29 @@ void aim_run(uint first) {
   }
 }
 
-void write_runs() {
+// Where the key goes that is staged `rows` times LOCAL_SIZE after `place`.
+uint target_of(uint place, uint rows) {
+  const uint word = place / 32 + rows * (LOCAL_SIZE / 32);
   const uint up_to_own_bit = ~0u >> 31 - thread() % 32;
-  [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    const uint word = i * (LOCAL_SIZE / 32) + thread() / 32;
-    slots[i] = run_offsets[runs_before[word] + bitCount(run_heads[word] & up_to_own_bit)];
-    items[i] = staged(i * LOCAL_SIZE + thread());
-  }
-  [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    const uint place = i * LOCAL_SIZE + thread();
-    if (place < staged_size) {
-      store_for_next_level(slots[i] + place, items[i]);
+  return run_offsets[runs_before[word] + bitCount(run_heads[word] & up_to_own_bit)] + place + rows * LOCAL_SIZE;
+}
+
+// Whole batches need no checks. The loops stay rolled, to keep few addresses in registers.
+void write_runs() {
+  const uint STORES = 4;
+  uint place = thread();
+  [[dont_unroll]] for (; place + (STORES - 1) * LOCAL_SIZE < staged_size; place += STORES * LOCAL_SIZE) {
+    Record batch[STORES];
+    uint targets[STORES];
+    [[unroll]] for (uint i = 0; i < STORES; ++i) {
+      targets[i] = target_of(place, i);
+      batch[i] = staged(place + i * LOCAL_SIZE);
     }
+    [[unroll]] for (uint i = 0; i < STORES; ++i) {
+      store_for_next_level(targets[i], batch[i]);
+    }
+  }
+  [[dont_unroll]] for (; place < staged_size; place += LOCAL_SIZE) {
+    store_for_next_level(target_of(place, 0), staged(place));
   }
 }

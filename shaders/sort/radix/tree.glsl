@@ -3,7 +3,7 @@
 
 key_t node_key(uint node) { return staged_key(CAPACITY + node); }
 
-// Every one of the `leaves`, a power of two, must be planted before a barrier.
+// Every one of the `leaves`, a power of two above 1, must be planted before a barrier.
 void plant(uint leaf, uint leaves, key_t key) {
   stage_key(CAPACITY + leaves + leaf, key);
   if (leaf > 0) {
@@ -11,14 +11,25 @@ void plant(uint leaf, uint leaves, key_t key) {
   }
 }
 
-// Sets `slots` to the node of the last leaf that is not above each item. The first leaf must be above none.
-void find_leaves(uint leaves) {
+// Items are searched for a batch at a time. More at once would take registers, and so leave fewer workgroups resident.
+const uint SEARCH_BATCH = WORDS == 1 ? 8 : 4;
+const uint SEARCHES = (ITEMS + SEARCH_BATCH - 1) / SEARCH_BATCH;
+
+bool in_search(uint i, uint search) { return i % SEARCHES == search; }
+
+// Sets the `slots` of one batch to the node of the last leaf that is not above each item. The first leaf must be
+// above none.
+void find_leaves(uint search, uint leaves) {
   [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-    slots[i] = 1;
+    if (in_search(i, search)) {
+      slots[i] = less(items[i].key, node_key(1)) ? 2 : 3;
+    }
   }
-  [[dont_unroll]] for (uint width = 1; width < leaves; width *= 2) {
+  [[dont_unroll]] for (uint width = 2; width < leaves; width *= 2) {
     [[unroll]] for (uint i = 0; i < ITEMS; ++i) {
-      slots[i] = 2 * slots[i] + (less(items[i].key, node_key(slots[i])) ? 0 : 1);
+      if (in_search(i, search)) {
+        slots[i] = 2 * slots[i] + (less(items[i].key, node_key(slots[i])) ? 0 : 1);
+      }
     }
   }
 }

@@ -20,21 +20,23 @@ struct LevelShape {
   std::uint32_t bins = 256;
   GroupShape sample;
   GroupShape bucket;
+  bool half_bins = false;
 };
 
 /// The first shape for each record is the one for phones, which have few registers.
 constexpr auto kLevelShapes = std::to_array<LevelShape>({
     {.words = 1, .tile = {256, 8}, .sample = {512, 7}, .bucket = {256, 9}},
-    {.words = 1, .tile = {256, 16}, .sample = {512, 15}, .bucket = {256, 15}},
-    {.words = 1, .tile = {512, 12}, .bins = 512, .sample = {512, 15}, .bucket = {512, 11}},
-    {.words = 2, .tile = {256, 6}, .sample = {512, 5}, .bucket = {256, 7}},
-    {.words = 2, .tile = {256, 12}, .sample = {512, 9}, .bucket = {256, 11}},
-    {.words = 2, .tile = {512, 8}, .sample = {512, 9}, .bucket = {512, 9}},
-    {.words = 3, .tile = {256, 4}, .sample = {512, 5}, .bucket = {256, 5}},
-    {.words = 3, .tile = {256, 8}, .sample = {512, 9}, .bucket = {256, 9}},
-    {.words = 3, .tile = {512, 6}, .sample = {512, 9}, .bucket = {256, 13}},
+    {.words = 1, .tile = {256, 16}, .sample = {512, 7}, .bucket = {256, 11}},
+    {.words = 1, .tile = {256, 16}, .sample = {512, 15}, .bucket = {256, 15}, .half_bins = true},
+    {.words = 1, .tile = {512, 12}, .bins = 512, .sample = {512, 15}, .bucket = {512, 11}, .half_bins = true},
+    {.words = 2, .tile = {256, 8}, .sample = {512, 5}, .bucket = {256, 7}},
+    {.words = 2, .tile = {256, 12}, .sample = {512, 9}, .bucket = {256, 9}},
+    {.words = 2, .tile = {512, 8}, .bins = 512, .sample = {512, 9}, .bucket = {256, 13}},
+    {.words = 3, .tile = {256, 6}, .sample = {512, 5}, .bucket = {256, 5}},
+    {.words = 3, .tile = {256, 12}, .sample = {512, 9}, .bucket = {256, 7}},
+    {.words = 3, .tile = {256, 12}, .sample = {512, 9}, .bucket = {256, 11}, .half_bins = true},
     {.words = 5, .tile = {256, 4}, .sample = {512, 5}, .bucket = {256, 5}},
-    {.words = 5, .tile = {256, 7}, .sample = {512, 5}, .bucket = {256, 7}},
+    {.words = 5, .tile = {256, 8}, .sample = {512, 5}, .bucket = {256, 7}},
 });
 
 struct OneDispatchShape {
@@ -42,11 +44,13 @@ struct OneDispatchShape {
   GroupShape bucket;
 };
 
-constexpr std::array<OneDispatchShape, 3> kOneDispatchShapes{{{.groups = 32, .bucket = {256, 5}},
+constexpr std::array<OneDispatchShape, 4> kOneDispatchShapes{{{.groups = 32, .bucket = {256, 5}},
                                                               {.groups = 128, .bucket = {512, 5}},
-                                                              {.groups = 128, .bucket = {512, 9}}}};
+                                                              {.groups = 128, .bucket = {512, 9}},
+                                                              {.groups = 128, .bucket = {1024, 3}}}};
 
-/// Below this, levels are not worth a try.
+/// Between these sizes, one dispatch and levels are both worth a try.
+constexpr std::uint64_t kMostInOneDispatch = 1U << 16U;
 constexpr std::uint64_t kFewestInLevels = 1U << 15U;
 
 /// Fewer values than this stay in the cache, and are quicker to fetch at the end than to carry.
@@ -74,7 +78,7 @@ class Candidates {
         }
       }
     }
-    if (groups ? *groups > 0 : n <= kLargestInOneDispatch) {
+    if (groups ? *groups > 0 : n <= kMostInOneDispatch) {
       for (const OneDispatchShape& shape : kOneDispatchShapes) {
         tunings.push_back(in_one_dispatch(shape));
       }
@@ -85,7 +89,7 @@ class Candidates {
  private:
   Tuning in_one_dispatch(const OneDispatchShape& shape) const {
     Tuning tuning = case_.pins;
-    tuning.insert({{"lanes", lanes_}, {"groups", shape.groups}});
+    tuning.insert({{"lanes", lanes_}, {"groups", shape.groups}, {"half_bins", 1}});
     fit(tuning, "bucket_", shape.bucket, &RadixTuning::bucket);
     return tuning;
   }
@@ -97,8 +101,9 @@ class Candidates {
                    {"bins", shape.bins},
                    {"carry", carries ? 1 : 0},
                    {"room", kRoomPercent},
-                   {"oversampling", 64},
-                   {"fill", 66}});
+                   {"oversampling", 40},
+                   {"fill", 66},
+                   {"half_bins", shape.half_bins ? 1 : 0}});
     fit(tuning, "", shape.tile, &RadixTuning::tile);
     fit(tuning, "sample_", shape.sample, &RadixTuning::sample);
     fit(tuning, "bucket_", shape.bucket, &RadixTuning::bucket);

@@ -123,7 +123,6 @@ class RadixKernels final : public SortKernels {
     const gpu::Buffer* side = allocate_or(layout.side_bytes, input);
     const gpu::Buffer* source = &input;
     RadixConstants constants{.most_bins = layout.most_bins,
-                             .oversampling = plan.tuning.at("oversampling"),
                              .tile_size = tuning.tile().capacity(),
                              .room = tuning.room_sixteenths(),
                              .reads_input = 1,
@@ -148,6 +147,9 @@ class RadixKernels final : public SortKernels {
       constants.first_counter = narrow(level.first_counter);
       constants.wanted = narrow(level.wanted);
       constants.side_target = narrow(layout.first_side_word.at(turn));
+      // Only the last level's buckets must fit a workgroup. The others need only stay within their room.
+      constants.oversampling =
+          std::min(plan.tuning.at("oversampling"), &level == &layout.levels.back() ? ~0U : 24U);
       const bool counts_first = constants.room == 0;
       const auto numbered = [&](const char* phase) { return fmt::format("{} {}", phase, index + 1); };
       add("sample", tuning.sample(), level.segments, &output, numbered("sample"));

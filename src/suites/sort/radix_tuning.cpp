@@ -17,7 +17,7 @@ RadixGroup block_group(const Tuning& values, const std::string& prefix, bool car
           .items = items,
           .carries = carries,
           .leaves = std::min(kMostKnots, local_size / 2),
-          .own_bins = items / (half_bins ? 6 : 3) | 1U};
+          .own_bins = items / (half_bins || prefix == "sample" ? 3 : 1) | 1U};
 }
 
 }  // namespace
