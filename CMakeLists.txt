@@ -25,6 +25,7 @@ include(cmake/Modules.cmake)
 include(cmake/Embed.cmake)
 
 vkbench_embed_shaders(${PROJECT_BINARY_DIR}/shaders.cpp)
+set_source_files_properties(${PROJECT_BINARY_DIR}/shaders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 vkbench_embed_scenarios(${PROJECT_BINARY_DIR}/scenarios.cpp)
 # The flags may hold paths, which stay out of result files.
 string(MD5 flags_hash "${CMAKE_CXX_FLAGS} ${VKBENCH_SANITIZE}")

@@ -13,9 +13,10 @@ tidy() {
   set -o pipefail
   local pasted=${1%/*}/pasted.cpp sources
   mapfile -t sources < <(sed -n 's/^#include "\(.*\)"/\1/p' "$1" | grep -v "^$PWD/build/")
-  cat "${sources[@]}" >"$pasted"
+  # fmt's own code is not ours to lint.
+  cat - "${sources[@]}" <<<"#undef FMT_HEADER_ONLY" >"$pasted"
   clang-tidy-22 -p build --quiet "$pasted" 2>&1 |
-    awk -F: -v OFS=: 'FILENAME != "-" { place[NR] = FILENAME ":" FNR; next }
+    awk -F: -v OFS=: 'FILENAME != "-" { place[NR + 1] = FILENAME ":" FNR; next }
       $1 ~ /pasted.cpp$/ { $2 = place[$2]; sub(/^[^:]*:/, "") } !/warnings? generated/' "${sources[@]}" -
 }
 export -f tidy
@@ -29,5 +30,5 @@ find src tests scripts \( -name '*.cpp' -o -name '*.h' -o -name '*.cu' \) -print
   xargs -0 clang-format-22 --dry-run --Werror
 # The longest go first. The list comes from the compile commands, which hold no target that has been removed.
 grep -o "$root/build/[^\" ]*/${1:-}[^/]*\.dir/Unity/unity_0_cxx\.cxx\"" build/compile_commands.json | tr -d '"' |
-  xargs -d '\n' ls -S | xargs -d '\n' -n 1 -P "$cores" bash -c "tidy \"\$0\""
+  sort -u | xargs -d '\n' ls -S | xargs -d '\n' -n 1 -P "$cores" bash -c "tidy \"\$0\""
 echo "lint: clean"

@@ -1,5 +1,6 @@
 # The half that needs no CUDA is built with the tests too, so that it is linted and kept in step.
 add_library(vkbench_peer_host OBJECT main.cpp)
+target_include_directories(vkbench_peer_host PRIVATE .)
 target_compile_options(vkbench_peer_host PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(vkbench_peer_host PRIVATE vkbench_options vkbench_suites)
 

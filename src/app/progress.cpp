@@ -13,7 +13,10 @@ namespace {
 constexpr std::size_t kLineWidth = 79;
 constexpr std::size_t kBarWidth = 20;
 
-void draw(const std::string& line) { std::cerr << fmt::format("\r{0:<{1}.{1}}\r", line, kLineWidth); }
+void draw(std::string line) {
+  line.resize(kLineWidth, ' ');
+  std::cerr << '\r' + line + '\r';
+}
 
 }  // namespace
 

@@ -25,6 +25,16 @@ Option option_for(const Parameter& parameter) {
       .choices = parameter.choices};
 }
 
+std::vector<std::string> type_names(const Benchmark& benchmark) {
+  std::set<std::string> names;
+  for (const Variant& variant : benchmark.variants) {
+    for (const Element& type : variant.types) {
+      names.emplace(type.name);
+    }
+  }
+  return to_vector(names);
+}
+
 }  // namespace
 
 std::vector<Option> common_options() {
@@ -69,13 +79,9 @@ std::vector<Option> common_options() {
 }
 
 std::vector<Option> options_of(const Benchmark& benchmark) {
-  std::set<std::string> types;
   std::set<std::string> tunings;
   std::vector<Option> options = benchmark.options;
   for (const Variant& variant : benchmark.variants) {
-    for (const Element& type : variant.types) {
-      types.emplace(type.name);
-    }
     for (const Parameter& parameter : variant.parameters) {
       if (parameter.role != Parameter::Role::kWork) {
         tunings.insert(parameter.name);
@@ -98,7 +104,7 @@ std::vector<Option> options_of(const Benchmark& benchmark) {
   for (Option option : common_options()) {
     if (option.name == "variant" || option.name == "type") {
       option.choices =
-          option.name == "type" ? to_vector(types) : to_vector(benchmark.variants, &Variant::name);
+          option.name == "type" ? type_names(benchmark) : to_vector(benchmark.variants, &Variant::name);
       option.help = join(option.choices) + "; default all";
     } else if (option.name == "tune") {
       option.help = "Set a tuning yourself: " + join(to_vector(tunings));

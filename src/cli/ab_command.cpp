@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "cli/commands.h"
 #include "cli/flags.h"
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 using Kind = Option::Kind;
 
 /// The options that can be given twice, once for each side.
-const std::vector<std::string> kOfEachSide{"shader", "file", "driver", "device", "label"};
+constexpr std::array kOfEachSide{"shader", "file", "driver", "device", "label"};
 
 bool is_of_each_side(const std::string& name) {
   return std::count(kOfEachSide.begin(), kOfEachSide.end(), name) > 0;
@@ -51,7 +52,7 @@ std::vector<Option> options_of(const Measuring& measuring) {
 /// By what the sides differ in. A file is named without its folder, since people publish results.
 std::string label_of(const Settings& both, std::size_t side) {
   std::vector<std::string> parts;
-  for (const std::string& name : kOfEachSide) {
+  for (const std::string name : kOfEachSide) {
     if (both.all(name).size() == 2) {
       parts.push_back((name == "device" ? "device " : "") +
                       fs::path(both.all(name)[side]).filename().string());
@@ -90,7 +91,7 @@ Settings settings_of(const Settings& both, std::size_t side) {
 
 void require_two_sides(const Settings& both) {
   bool differ = false;
-  for (const std::string& name : kOfEachSide) {
+  for (const std::string name : kOfEachSide) {
     if (both.all(name).size() > 2) {
       throw UsageError("ab has two sides, and " + name + " is given more than twice");
     }

@@ -70,7 +70,7 @@ std::string man_page(const Command& program) {
     std::vector<std::string> others;
     for (const Option& option : command.options) {
       if (uses[entry(option)] >= kManyCommands) {
-        shared += shared.find(entry(option)) == std::string::npos ? entry(option) : "";
+        shared += shared.contains(entry(option)) ? "" : entry(option);
         others.push_back("--" + option.name);
       } else if (option.kind != Option::Kind::kGroups) {
         commands += entry(option);

@@ -180,7 +180,7 @@ std::optional<std::string> Measurement::check_output() {
   }
   workload_->reset(plan_);
   runner_->run_once();
-  const auto mismatch = workload_->verify(plan_);
+  auto mismatch = workload_->verify(plan_);
   if (!found.overread) {
     return mismatch;
   }

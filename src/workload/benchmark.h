@@ -46,7 +46,7 @@ using Create = std::function<std::unique_ptr<Workload>(gpu::Device*, const Case&
 
 /// Creates a `DeviceWorkload` from the device, the case and `arguments`.
 template <typename DeviceWorkload, typename... Arguments>
-Create create(Arguments... arguments) {
+Create create(const Arguments&... arguments) {
   return [=](gpu::Device* device, const Case& c) {
     return std::make_unique<DeviceWorkload>(*device, c, arguments...);
   };

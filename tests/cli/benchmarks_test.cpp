@@ -86,7 +86,7 @@ TEST_F(FmaFlops, NoticesALoopThatTheDriverCutShort) {
   const Measured run = once(
       "fma-flops --type f32 -n 8 --accum 512 --local-size 8 --tune width=1 --tune coupled=0 --tune body=1 "
       "--chunk-iters 70000");
-  if (run.record.device.value().driver.find("Mesa 22.") == std::string::npos) {
+  if (!run.record.device.value().driver.contains("Mesa 22.")) {
     GTEST_SKIP() << "only Debian 12's lavapipe is known to end loops after 65,535 iterations";
   }
   EXPECT_EQ(run.code, 3);

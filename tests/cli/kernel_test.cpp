@@ -113,7 +113,7 @@ TEST_F(OwnKernel, ConstantsDefinesBuffersAndTheGridAreAxes) {
       "--grid n/local_x,1 --expect data=eleven.bin --bytes 4*n");
   ASSERT_EQ(run.record.rows.size(), 8) << run.err;
   for (const results::Row& row : run.record.rows) {
-    const bool right = row.id.find("add=1/grid=n:local_x") != std::string::npos;
+    const bool right = row.id.contains("add=1/grid=n:local_x");
     EXPECT_EQ(row.status, right ? Status::kOk : Status::kWrong) << row.id;
   }
   EXPECT_EQ(run.row().id, "kernel/dispatch/any/n=64/add=1/grid=n:local_x/local_x=16/shader=sweep/times=5");

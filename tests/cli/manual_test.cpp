@@ -46,7 +46,7 @@ TEST_F(Manual, EveryCommandOfTheReadmeWorks) {
       continue;
     }
     const Outcome outcome = shell(line);
-    const bool judged = outcome.out.find("Verdict for") != std::string::npos;  // by speed, which varies
+    const bool judged = outcome.out.contains("Verdict for");  // by speed, which varies
     EXPECT_TRUE(outcome.code == 0 || (judged && (outcome.code == 1 || outcome.code == 5)))
         << line << outcome.err;
   }

@@ -18,7 +18,8 @@ class Numpy : public WithShaders {
   template <typename T>
   static std::string multiples(int factor, std::size_t count = 64) {
     std::vector<T> values(count);
-    std::ranges::generate(values, [factor, i = 0]() mutable { return static_cast<T>(factor * ++i); });
+    std::ranges::generate(values,
+                          [factor, i = std::int64_t{0}]() mutable { return static_cast<T>(factor * ++i); });
     return bytes_of(values);
   }
 

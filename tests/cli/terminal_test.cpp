@@ -56,7 +56,7 @@ TEST_F(Terminal, SavedResultsAndHelpNeverLoadVulkan) {
   const auto loads = [&](const std::vector<std::string>& arguments) {
     Environment environment = lavapipe();
     environment["LD_DEBUG"] = "files";
-    return sandbox.vkbench(arguments, environment).err.find("libvulkan") != std::string::npos;
+    return sandbox.vkbench(arguments, environment).err.contains("libvulkan");
   };
   EXPECT_TRUE(loads({"devices"}));
   EXPECT_FALSE(loads({"scan", "--help"}));

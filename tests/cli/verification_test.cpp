@@ -166,7 +166,7 @@ TEST_F(Verification, GuardBytesFindAnOverrunOfABuiltInKernelOrOfOneThatCannotBeT
 }
 
 TEST_F(Verification, ABufferAsLargeAsTheDeviceBindsStillRuns) {
-  std::string profile = read_file(VKBENCH_SOURCE_DIR "/tests/profiles/minimum.json", 1U << 20U);
+  const std::string profile = read_file(VKBENCH_SOURCE_DIR "/tests/profiles/minimum.json", 1U << 20U);
   sandbox.write("small.json",
                 std::regex_replace(profile, std::regex("(Range|AllocationSize)\": \\d+"), "$1\": 16777216"));
   const Measured run = once("saxpy --variant bandwidth --tune local_size=128 --tune vectors=4 -n 2^22,2^22+1",

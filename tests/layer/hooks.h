@@ -7,7 +7,7 @@
 
 /// An entry of Hooks. The first cast makes the compiler check the signature.
 #define VKBENCH_HOOK(name, function) \
-  { #name, reinterpret_cast < PFN_vkVoidFunction>(static_cast <PFN_##name>(function)) }
+  {#name, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##name>(function))}
 
 namespace vkbench::layer {
 

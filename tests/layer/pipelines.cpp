@@ -66,7 +66,8 @@ void check_module(const Device& device, const Words& module) {
 VkResult create_module(VkDevice handle, const VkShaderModuleCreateInfo* info,
                        const VkAllocationCallbacks* allocator, VkShaderModule* out) {
   Device& device = device_of(handle);
-  Words module(info->pCode, info->pCode + info->codeSize / sizeof(std::uint32_t));
+  const std::size_t words = info->codeSize / sizeof(std::uint32_t);
+  Words module(info->pCode, info->pCode + words);
   if (device.gpu->profiled) {
     check_module(device, module);
   }

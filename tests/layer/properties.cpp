@@ -58,7 +58,7 @@ void apply_faults(Traits& shown) {
 template <class T>
 void answer(VkBaseOutStructure& link, const T& value) {
   const VkBaseOutStructure header = link;
-  std::memcpy(&link, &value, sizeof value);
+  *reinterpret_cast<T*>(&link) = value;
   std::memcpy(&link, &header, sizeof header);
 }
 

@@ -15,13 +15,13 @@ namespace {
 using Words = std::vector<std::uint32_t>;
 
 template <typename T>
-Source<T> source_of(std::vector<T> values) {
+Source<T> source_of(const std::vector<T>& values) {
   return computed<T>([values](std::uint64_t i) { return values[i]; });
 }
 
 /// In chunks of three, so that every check has to carry its state across chunks.
 template <typename T>
-Reader<T> reader_of(std::vector<T> values) {
+Reader<T> reader_of(const std::vector<T>& values) {
   return [values](const gpu::ChunkHandler<const T>& visit) {
     for (std::size_t first = 0; first < values.size(); first += 3) {
       visit(first, std::span(values).subspan(first, std::min<std::size_t>(3, values.size() - first)));

@@ -11,7 +11,8 @@ class Governor : public testing::Test {
   BusyKernel::Times run(std::uint64_t groups) {
     const double seconds = 1e-6 * static_cast<double>(groups) / speed;
     loaded += seconds;
-    if ((since_step += seconds) > 0.4) {
+    since_step += seconds;
+    if (since_step > 0.4) {
       since_step = 0;
       speed = std::min(speed * 4 / 3, ceiling);
     }

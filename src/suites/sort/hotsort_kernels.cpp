@@ -17,13 +17,13 @@ struct BlockShape {
   std::uint32_t fused_levels;
 };
 
-const std::vector<BlockShape> kBlockShapes{
-    {.block_bytes = 16384, .lane_bytes = 32, .merge_bytes = 256, .fused_levels = 3},
-    {.block_bytes = 32768, .lane_bytes = 64, .merge_bytes = 256, .fused_levels = 2},
-    {.block_bytes = 32768, .lane_bytes = 128, .merge_bytes = 256, .fused_levels = 1},
-    {.block_bytes = 8192, .lane_bytes = 16, .merge_bytes = 128, .fused_levels = 4},
-    {.block_bytes = 4096, .lane_bytes = 16, .merge_bytes = 128, .fused_levels = 4},
-    {.block_bytes = 32768, .lane_bytes = 64, .merge_bytes = 256, .fused_levels = 1}};
+constexpr auto kBlockShapes = std::to_array<BlockShape>(
+    {{.block_bytes = 16384, .lane_bytes = 32, .merge_bytes = 256, .fused_levels = 3},
+     {.block_bytes = 32768, .lane_bytes = 64, .merge_bytes = 256, .fused_levels = 2},
+     {.block_bytes = 32768, .lane_bytes = 128, .merge_bytes = 256, .fused_levels = 1},
+     {.block_bytes = 8192, .lane_bytes = 16, .merge_bytes = 128, .fused_levels = 4},
+     {.block_bytes = 4096, .lane_bytes = 16, .merge_bytes = 128, .fused_levels = 4},
+     {.block_bytes = 32768, .lane_bytes = 64, .merge_bytes = 256, .fused_levels = 1}});
 
 constexpr std::uint32_t kMostKeys = 16;  // more take a second to compile, and gain nothing
 constexpr std::uint32_t kMergeLocalSize = 128;

@@ -252,7 +252,7 @@ int main(int count, char** arguments) {
   for (int i = 2; i < count; ++i) {
     const std::string setting = arguments[i];
     const std::size_t equals = setting.find('=');
-    knobs[setting.substr(0, equals)] = static_cast<std::uint32_t>(std::atoll(&setting.at(equals + 1)));
+    knobs[setting.substr(0, equals)] = static_cast<std::uint32_t>(std::stoll(&setting.at(equals + 1)));
   }
   int code = 0;
   for (std::uint32_t i = 0; i < knob("attempts", 1); ++i) {
