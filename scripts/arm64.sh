@@ -17,7 +17,8 @@ fetch_root() {
     -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state")
   "${apt[@]}" update
   "${apt[@]}" install --download-only --no-install-recommends libc6-dev libvulkan-dev libvulkan-volk-dev libcli11-dev \
-    libfmt-dev nlohmann-json3-dev libtbb-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev mesa-vulkan-drivers
+    libfmt-dev nlohmann-json3-dev libtbb-dev glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev \
+    mesa-vulkan-drivers
   for package in "$state"/archives/*.deb; do
     dpkg-deb -x "$package" "$target_root"
   done
