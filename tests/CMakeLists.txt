@@ -17,4 +17,9 @@ target_compile_definitions(vkbench_tests PRIVATE
 target_compile_options(vkbench_tests PRIVATE -O0)
 target_link_libraries(vkbench_tests PRIVATE
   vkbench_options vkbench_app nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
-gtest_discover_tests(vkbench_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# The sort's kernels take the longest to compile. Starting those tests first keeps every core busy to the end.
+set(longest "*RunsRadix*:*EmulatedLanes*")
+set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+gtest_discover_tests(vkbench_tests TEST_FILTER "${longest}" ${discovery} COST 1000)
+gtest_discover_tests(vkbench_tests TEST_FILTER "-${longest}" ${discovery})

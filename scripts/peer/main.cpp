@@ -183,8 +183,7 @@ int run(const std::filesystem::path& result, const std::filesystem::path& peer) 
     record.rows.insert(record.rows.end(), rows.begin(), rows.end());
   }
   write_file(peer, results::to_json(record));
-  return std::all_of(record.rows.begin(), record.rows.end(), [](const Row& row) { return row.verified; }) ? 0
-                                                                                                          : 3;
+  return std::ranges::all_of(record.rows, &Row::verified) ? 0 : 3;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ std::string branches(const Command& program) {
   // Backwards, so that a command comes before the one that it is under.
   std::ranges::reverse(commands);
   for (const auto& [path, command] : commands) {
-    std::vector<std::string> names = to_vector(command->subcommands, &Command::name);
+    const std::vector<std::string> names = to_vector(command->subcommands, &Command::name);
     std::string flags = command == &program ? "--help --version" : "--help";
     std::string choices;
     for (const Option& option : command->options) {

@@ -111,7 +111,10 @@ class Node {
   }
 
   std::string place() const {
-    const std::string outer = parent_->parent_ == nullptr ? "" : parent_->place();
+    if (parent_ == nullptr) {
+      return "";
+    }
+    const std::string outer = parent_->place();
     return key_.empty() ? fmt::format("{}[{}]", outer, index_) : outer + (outer.empty() ? "" : ".") + key();
   }
 
