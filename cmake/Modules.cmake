@@ -15,7 +15,9 @@ else()
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
 endif()
 if(VKBENCH_SANITIZE)
-  target_compile_options(vkbench_options INTERFACE -fsanitize=${VKBENCH_SANITIZE} -fno-sanitize-recover=all)
+  # The tests' own code is left out: instrumenting it takes minutes.
+  target_compile_options(vkbench_options INTERFACE
+    "$<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,vkbench_tests>>:-fsanitize=${VKBENCH_SANITIZE};-fno-sanitize-recover=all>")
   target_link_options(vkbench_options INTERFACE -fsanitize=${VKBENCH_SANITIZE})
 endif()
 

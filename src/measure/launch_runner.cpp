@@ -1,5 +1,6 @@
 #include "measure/launch_runner.h"
 
+#include <exception>
 #include <ranges>
 
 #include "measure/instruments/cores.h"

@@ -1,6 +1,7 @@
 #include "measure/tuner.h"
 
 #include <algorithm>
+#include <exception>
 #include <list>
 
 #include "measure/interrupt.h"
