@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "gpu/pipelines/shader_report.h"
@@ -73,20 +74,27 @@ std::vector<results::Phase> time_phases(InstrumentedDevice& device, const cases:
 
 bool scales_with_iterations(InstrumentedDevice* device, const Job& job, const Plan& plan, double seconds) {
   constexpr double kShortest = 0.004;
-  constexpr int kTries = 12;  // a disturbance can only make a run slower
+  constexpr double kMostShare = 0.85;
+  constexpr int kTries = 24;  // a disturbance can only make a run slower
   const auto* work = std::get_if<DeviceWork>(&plan.action);
   if (work == nullptr || work->half_operation.empty() || (seconds < kShortest && job.what.n)) {
     return true;
   }
   const Plan half{.action = DeviceWork{.operation = work->half_operation}};
   const std::unique_ptr<Runner> runner = make_runner(device, job, half);
+  // The device may have become slower since `seconds` were measured, so the whole takes its turn too.
+  const std::unique_ptr<Runner> whole = make_runner(device, job, plan);
+  double quickest_half = HUGE_VAL;
+  double quickest_whole = HUGE_VAL;
   for (int attempt = 0; attempt < kTries; ++attempt) {
     device->hold_speed(job.method);
-    if (runner->sample().seconds < 0.85 * seconds) {
+    quickest_half = std::min(quickest_half, runner->sample().seconds);
+    if (quickest_half < kMostShare * seconds) {
       return true;
     }
+    quickest_whole = std::min(quickest_whole, whole->sample().seconds);
   }
-  return false;
+  return quickest_half < kMostShare * quickest_whole;
 }
 
 std::vector<results::Moment> sustain(Runner& runner, std::uint64_t work, double seconds) {
