@@ -1,5 +1,5 @@
 // The loop that every peak kernel runs. The includer defines start(), advance() and checksum() after including this;
-// src/benchmarks/fma_*.cpp explain how their values make the result exact.
+// The files in src/suites/fma explain how their values make the result exact.
 
 layout(constant_id = 1) const uint CHAINS = 1;  // vectors or matrices that do not wait for each other
 layout(constant_id = 2) const uint UNROLL = 1;
